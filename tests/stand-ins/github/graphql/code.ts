@@ -1,0 +1,69 @@
+// GraphQL views of files and commits.
+import { timestamp } from "../world.ts";
+import { connection } from "./connection.ts";
+
+const MAX_TEXT_BYTES = 512 * 1024;
+const PASSING = ["SUCCESS", "NEUTRAL", "SKIPPED", "PENDING"];
+
+function blobView({ git }, { sha, size }) {
+  const isBinary = () => git.blob(sha).subarray(0, 8000).includes(0);
+  return {
+    __typename: "Blob",
+    oid: sha,
+    byteSize: size,
+    isBinary,
+    isTruncated: size > MAX_TEXT_BYTES,
+    text: () => (isBinary() ? null : git.blob(sha).toString("utf8", 0, MAX_TEXT_BYTES)),
+  };
+}
+
+function entryView(repo, commit: string, entry) {
+  if (entry?.type === "blob") return blobView(repo, entry);
+  if (entry?.type !== "tree") return null;
+  const entries = () =>
+    repo.git.children(commit, entry.path).map((child) => ({
+      ...child,
+      oid: child.sha,
+      mode: Number.parseInt(child.mode, 8),
+      object: () => entryView(repo, commit, child),
+    }));
+  return { __typename: "Tree", oid: entry.sha, entries };
+}
+
+/** `expression` is a revision, or `revision:path`. */
+export function objectView(repo, expression: string) {
+  const [, rev, path] = expression.match(/^([^:]*)(?::(.*?)\/?)?$/s);
+  const sha = repo.head(rev);
+  if (!sha) return null;
+  return path === undefined ? commitView(repo, sha) : entryView(repo, sha, repo.git.entry(sha, path));
+}
+
+function checkView({ name, conclusion, title = null, context, state, description = null }) {
+  if (context) return { __typename: "StatusContext", context, state: state.toUpperCase(), description };
+  const status = conclusion ? "COMPLETED" : "IN_PROGRESS";
+  return { __typename: "CheckRun", name, title, status, conclusion: conclusion?.toUpperCase() ?? null };
+}
+
+function rollupView(checks = []) {
+  if (!checks.length) return null;
+  const outcomes = checks.map((check) => (check.conclusion ?? check.state ?? "pending").toUpperCase());
+  const unlessFailed = outcomes.includes("PENDING") ? "PENDING" : "SUCCESS";
+  return {
+    state: outcomes.every((outcome) => PASSING.includes(outcome)) ? unlessFailed : "FAILURE",
+    contexts: (args) => connection(checks, args, checkView),
+  };
+}
+
+export function commitView(repo, sha: string) {
+  const details = () => repo.git.log(sha)[0];
+  return {
+    __typename: "Commit",
+    oid: sha,
+    message: () => details().message,
+    messageHeadline: () => details().message.split("\n")[0],
+    committedDate: () => timestamp(details().at),
+    statusCheckRollup: () => rollupView(repo.checks[sha]),
+  };
+}
+
+export const refView = (repo, name: string) => ({ name, target: commitView(repo, repo.head(name)) });

@@ -1,0 +1,51 @@
+import { createHash } from "node:crypto";
+import { tokensIn, traitsOf } from "./catalog.ts";
+
+export const blocksOf = (content = []) => (typeof content === "string" ? [{ type: "text", text: content }] : content);
+
+export const forcesTool = (body) => ["any", "tool"].includes(body.tool_choice?.type);
+
+export const thinks = (body) => traitsOf(body.model).thinks && body.thinking?.type !== "disabled" && !forcesTool(body);
+
+export const sha256 = (text: string) => createHash("sha256").update(text).digest("base64");
+
+const withoutCacheControl = (key: string, value: unknown) => (key === "cache_control" ? undefined : value);
+
+function textOf(block): string {
+  if (block.type === "text") return block.text;
+  if (block.type === "thinking") return block.thinking;
+  if (block.type === "tool_use") return `${block.name} ${JSON.stringify(block.input)}`;
+  if (block.type === "tool_result") return blocksOf(block.content).map(textOf).join("\n");
+  return JSON.stringify(block, withoutCacheControl);
+}
+
+/** The request's blocks in the order the model reads them, each with the hash and size of the prefix it ends. */
+export function prefixesOf(body) {
+  const parts = [
+    ...(body.tools ?? []).map((block) => ({ role: "tools", block })),
+    ...blocksOf(body.system).map((block) => ({ role: "system", block })),
+    ...body.messages.flatMap(({ role, content }, message) =>
+      blocksOf(content).map((block) => ({ role, message, block })),
+    ),
+  ];
+  let hash = "";
+  let characters = 0;
+  return parts.map((part, index) => {
+    const text = textOf(part.block);
+    const automatic = index === parts.length - 1 ? body.cache_control : undefined;
+    hash = sha256(hash + part.role + JSON.stringify(part.block, withoutCacheControl));
+    characters += text.length;
+    return { ...part, text, hash, tokens: tokensIn(characters), breakpoint: part.block.cache_control ?? automatic };
+  });
+}
+
+/** What a scripted answer needs in order to tell one call from another. */
+export function describe(body, prefixes) {
+  const prompt = prefixes.findLast(({ role, block }) => role === "user" && block.type === "text")?.text ?? "";
+  return {
+    prompt,
+    wanted: prompt.match(/submit_[a-z_]+/g)?.at(-1),
+    text: prefixes.flatMap(({ role, text }) => (role === "tools" || !text ? [] : text)).join("\n"),
+    turn: body.messages.filter(({ role }) => role === "assistant").length,
+  };
+}
