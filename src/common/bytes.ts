@@ -1,0 +1,7 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
+/** A file's text, decoded as a browser would, or nothing if the file is binary. */
+export function textOf(bytes: Uint8Array): string | undefined {
+  const text = legacyHookDecode(bytes, "utf-8");
+  return text.includes("\0") ? undefined : text;
+}
