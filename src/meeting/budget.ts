@@ -1,0 +1,39 @@
+/** A run's money. A call reserves the most that it can cost, so calls in flight never overrun the cap. */
+export class Budget {
+  readonly cap: number;
+  spent: number;
+  #reserved = new Set<{ cents: number; settled: Promise<void> }>();
+
+  constructor(cap: number, spent: number) {
+    this.cap = cap;
+    this.spent = spent;
+  }
+
+  get left(): number {
+    return this.cap - this.spent;
+  }
+
+  /**
+   * Waits while others' reservations are in the way, as most of each comes back.
+   * Gives the function that settles the real cost, or nothing when the call cannot fit beside `keep`.
+   */
+  async reserve(cents: number, keep: number): Promise<((cost: number) => void) | undefined> {
+    while (cents + keep <= this.left) {
+      const others = [...this.#reserved];
+      if (others.reduce((total, other) => total + other.cents, cents + keep) <= this.left) return this.#hold(cents);
+      await Promise.race(others.map(({ settled }) => settled));
+    }
+    return undefined;
+  }
+
+  #hold(cents: number): (cost: number) => void {
+    let wake = (): void => {};
+    const reservation = { cents, settled: new Promise<void>((resolve) => (wake = resolve)) };
+    this.#reserved.add(reservation);
+    return (cost) => {
+      this.spent += cost;
+      this.#reserved.delete(reservation);
+      wake();
+    };
+  }
+}

@@ -1,0 +1,79 @@
+import type { Content, Message, Model } from "../model/model.ts";
+import type { Price, Tier } from "../model/prices.ts";
+import type { Block } from "../report/blocks.ts";
+import type { Journal, Step } from "./journal.ts";
+import type { Shape, Tool } from "./shape.ts";
+
+export type Seat = {
+  /** Unique within a round, and shown to people. */
+  name: string;
+  tier: Tier;
+  role: string;
+  /** The chair, the planner and the lead: they count in no tally. */
+  presides?: boolean;
+  /** Its conversation so far, and the tool results that the next message owes. */
+  memory?: { messages: Message[]; owed: Content[] };
+};
+
+/** A seat that has answered. Ask it again to continue its conversation. */
+export type Voice<T> = Seat & { answer: T };
+
+export type Ask<T> = {
+  /** The round's title in the minutes. */
+  round: string;
+  shape: Shape<T>;
+  prompt(seat: Seat): string;
+  /** Names what is wrong with an answer that fits the shape. The seat is then asked once more. */
+  check?(answer: T, seat: Seat): string | false | undefined;
+  /** What the seat should know before each turn. */
+  news?(seat: Seat, key: string): Promise<string>;
+  /** How many turns may go to tools. */
+  turns?: number;
+  /** The conversation will go on, so it is worth caching. */
+  continues?: boolean;
+  /** This is the call that the budget has left room for. */
+  closing?: boolean;
+  /** From three seats up, how long the last one has after all the others are done. */
+  graceMs?: number;
+  atOnce?: number;
+  /** The run can go on if nobody answers. */
+  optional?: boolean;
+};
+
+/** What the calls in one room share, and cache: tools, then each block of context. */
+export type Room = { context: string[]; tools: (Shape<unknown> | Tool)[] };
+
+export interface Meeting {
+  /** Runs `work` once; a resumed run gets the journaled result. */
+  step: Step;
+  /** A scope for keys, in another room if one is given. */
+  within(key: string, room?: Room): Meeting;
+  ask<T>(key: string, seat: Seat, ask: Ask<T>): Promise<Voice<T> | undefined>;
+  /** Voices in seat order. Dropped seats go to the minutes, and no voice at all is a failure. */
+  fanOut<T>(key: string, seats: Seat[], ask: Ask<T>): Promise<Voice<T>[]>;
+  shuffle<T>(key: string, items: T[]): T[];
+  /** The likely cost in cents of asking these seats about a text that they share. */
+  estimate(seats: Seat[], text: string): number;
+  /** The cents left beside the chair's room. */
+  spare(key: string): Promise<number>;
+  /** The tool calls of a seat that were refused, failed or cut. */
+  skipped(seat: string): string[];
+  /** Shows, or replaces, one piece of the live status. */
+  progress(key: string, ...blocks: Block[]): void;
+}
+
+export type Setup = {
+  /** Seeds the shuffles. */
+  run: string;
+  model: Model;
+  models: Record<Tier, { id: string; price: Price }>;
+  system: string;
+  capCents: number;
+  timeoutMs: number;
+  journal: Journal;
+  /** Aborts with `Cancelled` or `Interrupted`. */
+  signal: AbortSignal;
+  /** Awaited between phases, to give `signal` the chance to abort. */
+  checkpoint(): Promise<void>;
+  onProgress(blocks: Block[], cents: number): void;
+};
