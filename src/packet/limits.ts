@@ -1,0 +1,12 @@
+import { Failure } from "../common/failure.ts";
+
+/** GitHub lists no more files of a pull request than this. */
+export const MAX_FILES = 3000;
+export const MAX_DIFF_LINES = 300_000;
+/** A larger file is neither searched nor read. */
+export const MAX_FILE_BYTES = 2_000_000;
+
+export const tooLarge = (
+  size: string,
+  fix = "Split it, or list paths under `ignore` in `.github/council.yml`.",
+): Failure => new Failure(`This change is too large to review: it has ${size}.`, fix);

@@ -1,0 +1,172 @@
+import { editsOf, type Hunk } from "../common/diff.ts";
+import { Failure } from "../common/failure.ts";
+import { sum } from "../common/lists.ts";
+import { masked } from "../common/secrets.ts";
+import { paragraphs, tagged } from "../common/tagged.ts";
+import { clip } from "../common/text.ts";
+import type { Unread } from "../report/report.ts";
+import { describe } from "./discussion.ts";
+import { readGuidelines } from "./guidelines.ts";
+import { MAX_DIFF_LINES, MAX_FILES, tooLarge } from "./limits.ts";
+import { intoParts, PART_CHARS, type Part, piecesOf } from "./parts.ts";
+import { type Fingerprints, fingerprint, freshHunks, type Reviewed, sameEdits } from "./progress.ts";
+import type { ChangedFile, Subject } from "./subject.ts";
+import { isLockfile, matcher, reasonToLeaveOut, reasonUnreadable } from "./triage.ts";
+
+const MAX_FILE_LIST = 16_000;
+const TRIES = 3;
+
+/** What the seats read: masked, and free of earlier verdicts. */
+export type Packet = {
+  isChange: boolean;
+  commit: string;
+  base: string;
+  topic: string;
+  /** The topic, what people wrote and the list of files: enough to plan with. */
+  brief: string;
+  /** The brief and the maintainers' guidelines. */
+  overview: string;
+  parts: Part[];
+  files: { path: string; oldPath?: string | undefined; hunks: Hunk[] }[];
+  unread: Unread[];
+  leftOut: Unread[];
+  fingerprints: Fingerprints;
+  since?: string | undefined;
+  /** The change is the one that was reviewed last time. */
+  unchanged: boolean;
+};
+
+export type Reading = {
+  topic: string;
+  ignore: readonly string[];
+  instructions: Readonly<Record<string, string>>;
+  /** Read only what changed since this. */
+  reviewed?: Reviewed | undefined;
+  /** A person asked: read what was left unread, and everything if nothing has changed. */
+  asked?: boolean;
+  /** Read only this file. */
+  only?: string | undefined;
+};
+
+function fileList(files: ChangedFile[], skipped: Unread[]): string {
+  const reasons = new Map(skipped.map(({ path, why }) => [path, why]));
+  const lines = files.map(({ path, oldPath, status, hunks }) => {
+    const total = (side: "added" | "removed"): number => sum(hunks.flatMap(editsOf).map((edit) => edit[side].length));
+    const size = reasons.has(path) ? `not shown: ${reasons.get(path)}` : `+${total("added")} -${total("removed")}`;
+    return `${path} (${status}${oldPath ? ` from ${oldPath}` : ""}, ${size})`;
+  });
+  return tagged("changed_files", clip(lines.join("\n"), MAX_FILE_LIST));
+}
+
+/** Decides which files are the subject of this run, and which are only its background. */
+function focus(files: ChangedFile[], fingerprints: Fingerprints, { reviewed, asked, only }: Reading) {
+  const whole = {
+    chosen: only ? files.filter(({ path }) => path === only) : files,
+    background: [],
+    carried: [],
+    note: "",
+    since: undefined,
+    unchanged: false,
+  };
+  if (!reviewed) return whole;
+  const before = new Map(Object.entries(reviewed.fingerprints));
+  const unread = new Set(reviewed.unread.map(({ path }) => path));
+  const changed = (path: string): boolean => !sameEdits(fingerprints[path] ?? [], before.get(path));
+  const undone = [...before.keys()].filter((path) => !Object.hasOwn(fingerprints, path));
+  const due = new Set(files.filter(({ path }) => changed(path) || (asked && unread.has(path))));
+  const unchanged = due.size === 0 && undone.length === 0;
+  if (unchanged && asked) return whole;
+  const note = paragraphs(
+    "This change was reviewed before. Report findings only on the lines marked + or - in the files shown for review: they are new since then.",
+    undone.length > 0 && `Since then, the edits to these files were taken back: ${clip(undone.join(", "), 2000)}`,
+  );
+  return {
+    chosen: [...due].map((file) =>
+      unread.has(file.path) ? file : { ...file, hunks: freshHunks(file, before.get(file.path)) },
+    ),
+    background: files.filter((file) => !due.has(file)),
+    carried: reviewed.unread.filter(({ path }) => files.some((file) => file.path === path && !due.has(file))),
+    note,
+    since: reviewed.commit,
+    unchanged,
+  };
+}
+
+async function readChange(subject: Subject, reading: Reading) {
+  const ignored = matcher(reading.ignore);
+  for (let attempt = 1; attempt <= TRIES; attempt++) {
+    const change = await subject.change();
+    const all = change?.files ?? [];
+    const wanted = all.filter(({ path }) => !ignored(path) && !isLockfile(path));
+    const lines = sum(wanted.flatMap(({ hunks }) => hunks.map((hunk) => hunk.lines.length)));
+    if (wanted.length > MAX_FILES) throw tooLarge(`over ${MAX_FILES} files`);
+    if (lines > MAX_DIFF_LINES) throw tooLarge(`over ${MAX_DIFF_LINES} lines of diff`);
+    const edited = wanted.filter(({ status, hunks }) => hunks.length && status !== "added" && status !== "removed");
+    const commit = change?.commit ?? subject.trusted;
+    const [texts, guidelines, current = true] = await Promise.all([
+      subject.repository.readMany(
+        commit,
+        edited.map(({ path }) => path),
+      ),
+      readGuidelines(
+        subject,
+        wanted.map(({ path }) => path),
+        reading.instructions,
+      ),
+      change?.isCurrent(),
+    ]);
+    if (current) return { all, ignored, commit, base: change?.base, texts, guidelines };
+  }
+  throw new Failure("The pull request kept changing while it was read.", "Try again when the pushes have stopped.");
+}
+
+export async function buildPacket(subject: Subject, reading: Reading): Promise<Packet> {
+  const { all, ignored, commit, base, texts, guidelines } = await readChange(subject, reading);
+  const leftOut: Unread[] = [];
+  const unreadable: Unread[] = [];
+  const files: ChangedFile[] = [];
+  for (const file of all) {
+    const { path } = file;
+    const pointless = ignored(path)
+      ? "ignored by config"
+      : reasonToLeaveOut(file, texts.get(path) ?? "", guidelines.generated(path));
+    const impossible = !pointless && reasonUnreadable(file);
+    if (pointless) leftOut.push({ path, why: pointless });
+    else if (impossible) unreadable.push({ path, why: impossible });
+    else {
+      // The marks of a diff would hide a secret that spans lines, so both sides are searched without them.
+      const sides = ["+", "-"].map((other) =>
+        file.hunks.flatMap(({ lines }) => lines.flatMap((line) => (line[0] === other ? [] : line.slice(1)))),
+      );
+      const safe = masked({ hunks: file.hunks, text: texts.get(path) ?? "" }, sides.flat().join("\n"));
+      texts.set(path, safe.text);
+      files.push({ ...file, hunks: safe.hunks });
+    }
+  }
+
+  const fingerprints = Object.fromEntries(files.map((file) => [file.path, fingerprint(file)]));
+  const { chosen, background, carried, note, since, unchanged } = focus(files, fingerprints, reading);
+  const parts = intoParts(chosen.flatMap((file) => piecesOf(file, texts.get(file.path))));
+  const rest = background
+    .flatMap((file) => piecesOf(file, undefined))
+    .map(({ text }) => text)
+    .join("\n\n");
+  const restFits = parts.length <= 1 && rest.length + (parts[0]?.text.length ?? 0) <= PART_CHARS;
+  const { text, topic } = describe(subject.discussion, reading.topic);
+  const brief = paragraphs(text, fileList(all, [...leftOut, ...unreadable]), tagged("topic", topic));
+  return {
+    isChange: base !== undefined,
+    commit,
+    base: base ?? commit,
+    topic,
+    brief,
+    overview: paragraphs(masked(guidelines.text), brief, note, restFits && tagged("already_reviewed", rest)),
+    parts,
+    files: files.map(({ path, oldPath, hunks }) => ({ path, oldPath, hunks })),
+    unread: [...unreadable, ...carried],
+    leftOut,
+    fingerprints,
+    since,
+    unchanged,
+  };
+}

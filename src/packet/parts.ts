@@ -1,0 +1,34 @@
+import { pack, unique } from "../common/lists.ts";
+import { tagged } from "../common/tagged.ts";
+import { splitLines } from "../common/text.ts";
+import { excerpt } from "./excerpt.ts";
+import type { ChangedFile } from "./subject.ts";
+import { riskOf } from "./triage.ts";
+
+/** With the overview and tool results, this keeps a call under the 100K tokens past which Haiku costs five times more. */
+export const PART_CHARS = 110_000;
+
+export type Part = { paths: string[]; text: string };
+export type Piece = { path: string; text: string };
+
+/** A file's diff in its surroundings, in several pieces if it is larger than a part. */
+export function piecesOf({ path, oldPath, status, hunks }: ChangedFile, text: string | undefined): Piece[] {
+  const lines = hunks.length
+    ? excerpt(hunks, text ? splitLines(text.replace(/\r?\n$/, "")) : [])
+    : ["(no lines changed)"];
+  return pack(lines, PART_CHARS - 1000, (line) => line.length + 1).map((group) => ({
+    path,
+    text: tagged("file", group.join("\n"), { path, status, from: oldPath }),
+  }));
+}
+
+/** Riskiest first. Within one level of risk, the order of paths keeps a folder's files together. */
+export function intoParts(pieces: Piece[]): Part[] {
+  const ordered = pieces.toSorted(
+    (a, b) => riskOf(b.path) - riskOf(a.path) || Number(a.path > b.path) - Number(a.path < b.path),
+  );
+  return pack(ordered, PART_CHARS, ({ text }) => text.length).map((group) => ({
+    paths: unique(group.map(({ path }) => path)),
+    text: group.map(({ text }) => text).join("\n\n"),
+  }));
+}
