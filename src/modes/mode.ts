@@ -1,0 +1,66 @@
+import type { Meeting } from "../meeting/types.ts";
+import type { Pulls } from "../packet/pulls.ts";
+import type { Source } from "../packet/source.ts";
+import type { Dissent, Outcome, Tracked } from "../report/report.ts";
+
+export type Persona = { name: string; brief: string };
+
+export type Flags = {
+  [switched in "debate" | "full" | "decided" | "team" | "plain" | "stress" | "prs" | "yes"]?: true;
+} & {
+  [thinking in "think" | "brainstorm" | "solve" | "decompose" | "unstick" | "analyze"]?: true;
+} & {
+  seats?: string[];
+  deep?: string;
+  size?: number;
+  hats?: string[];
+  lenses?: string[];
+  mode?: string;
+  skip?: number[];
+};
+
+export type Settings = {
+  personas: Readonly<Record<string, Persona>>;
+  huddle: { members: "fast" | "deep"; max_calls: number; grace_seconds: number };
+};
+
+/** The state that an earlier run of this mode stored here. `seen` means it was posted before this command was written. */
+export type Past = { run: string; state: unknown; seen: boolean };
+
+/** The review thread in which the command was typed. */
+export type Talk = {
+  path: string;
+  line: number;
+  code: string;
+  comments: { author: string; body: string }[];
+  finding?: Tracked | undefined;
+};
+
+export type Input = {
+  /** In the order typed. */
+  flags: Flags;
+  source: Source;
+  settings: Settings;
+  by: string;
+  at: string;
+  /** Earlier findings on this pull request, open or dismissed. Never for a blind seat. */
+  standing: Tracked[];
+  /** The thread's last verdict. Never for a blind seat. */
+  earlier?: { text: string; dissent: Dissent[] } | undefined;
+  past: Past[];
+  talk?: Talk | undefined;
+  /** Missing in a local checkout. */
+  pulls?: Pulls | undefined;
+  /** Nothing will be posted, so nobody can answer. */
+  dryRun: boolean;
+};
+
+export type Run = (meeting: Meeting, input: Input) => Promise<Outcome>;
+
+/** The outcome of a run that convenes nobody, because it needs something from the person first. */
+export const askBack = (question: string, next: string): Outcome => ({
+  headline: "a question first",
+  method: "",
+  blocks: [question, next],
+  idle: true,
+});

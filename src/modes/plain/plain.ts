@@ -1,0 +1,48 @@
+import * as z from "zod";
+import { paragraphs, tagged } from "../../common/tagged.ts";
+import { shape } from "../../meeting/shape.ts";
+import { CHAIR } from "../../moves/chair.ts";
+import { required } from "../../moves/fields.ts";
+import { askBack, type Run } from "../mode.ts";
+
+const retelling = shape({
+  name: "submit_retelling",
+  description: "The verdict, for someone who is not an engineer.",
+  schema: z.object({
+    headline: required("The upshot, in at most twelve words."),
+    story: required(
+      "What was asked, what was found, what it means for customers, time or money, and what must be decided. At most 180 words.",
+    ),
+    dissent: z
+      .array(z.object({ id: z.string(), view: z.string(), outcome: z.string() }))
+      .describe("Each <dissent>, and what became of it, in a plain sentence each."),
+  }),
+});
+
+const TASK =
+  "Retell the <verdict> for someone who is not an engineer, in its language. No code, file names or jargon. Add nothing and soften nothing: keep its doubts and its disagreements.";
+
+export const plain: Run = async (meeting, { source, earlier }) => {
+  if (!earlier) return askBack("There is no verdict here to retell yet.", "Comment `/council` first.");
+  const entries = earlier.dissent.map(({ words, fate, why }, index) =>
+    tagged("dissent", `${words}\n${fate}: ${why}`, { id: `D${index + 1}` }),
+  );
+  const context = [paragraphs(tagged("verdict", earlier.text), ...entries, tagged("topic", source.packet.topic))];
+  const [voice] = await meeting.within("plain", { context, tools: [retelling] }).fanOut("retell", [CHAIR], {
+    round: "Retelling",
+    shape: retelling,
+    prompt: () => TASK,
+    check: (answer) => JSON.stringify(answer).includes("`") && "the retelling contained code",
+    closing: true,
+  });
+  return {
+    headline: voice?.answer.headline ?? "",
+    method: "a retelling of the last verdict",
+    blocks: [voice?.answer.story ?? ""],
+    // An entry that the chair skips keeps its original words.
+    dissent: earlier.dissent.map((entry, index) => {
+      const retold = voice?.answer.dissent.find(({ id }) => id === `D${index + 1}`);
+      return retold ? { ...entry, words: retold.view, why: retold.outcome } : entry;
+    }),
+  };
+};

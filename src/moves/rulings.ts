@@ -1,0 +1,101 @@
+import * as z from "zod";
+import { squashed } from "../packet/locate.ts";
+import { worstFirst } from "../report/findings.ts";
+import { type Dissent, type Finding, SEVERITIES, type Tracked } from "../report/report.ts";
+import type { Claim } from "./claims.ts";
+import { choice } from "./fields.ts";
+
+export const rulingsField = z.array(
+  z.object({
+    id: z.string(),
+    reason: z
+      .string()
+      .describe(
+        "One sentence with the evidence that you checked, as file:line where you can. Do not restate the finding.",
+      ),
+    ruling: choice(["keep", "duplicate", "set aside"]),
+    same_as: z
+      .string()
+      .describe('For a duplicate, the id of the finding that you keep, or of the earlier finding. Otherwise "".'),
+    severity: choice(SEVERITIES),
+  }),
+);
+
+type Ruling = z.infer<typeof rulingsField>[number];
+
+export const RULING_RULES =
+  "Rule on every <finding>. Authors switch a reviewer off for one wrong finding, and ship a bug for one missed, so check each against the code yourself. Keep it when you can trace the failure and this change causes or exposes it. Set it aside when the code prevents it, when it was there before, when it is plainly what the change set out to do, or when it is taste or speculation. Findings with one cause are duplicates: keep the clearest. Grade what you keep by its real harm; a blocker needs a failure that you traced.";
+
+const samePlace = (a: Pick<Finding, "path" | "quote">, b: Pick<Finding, "path" | "quote">): boolean =>
+  a.path === b.path && squashed(a.quote) === squashed(b.quote);
+
+/** Turns claims into findings. Nothing is lost: a claim is kept, merged into another, already open, or logged as dissent. */
+export function applyRulings(
+  claims: Claim[],
+  rulings: Ruling[],
+  earlier: Map<string, Tracked>,
+): { findings: Finding[]; setAside: Dissent[]; upheld: Set<string> } {
+  const ruled = new Map(rulings.map((ruling) => [ruling.id, ruling]));
+  const grounded = new Map(claims.flatMap((claim) => (claim.anchor ? [[claim.label, claim]] : [])));
+
+  function original(claim: Claim, seen = new Set<Claim>()): Claim {
+    const ruling = ruled.get(claim.label);
+    const twin = ruling
+      ? ruling.ruling === "duplicate" && grounded.get(ruling.same_as)
+      : [...grounded.values()].find((other) => samePlace(other, claim) && !ruled.has(other.label));
+    seen.add(claim);
+    if (!twin) return claim;
+    // Duplicates that name each other all go to the same one of them.
+    return seen.has(twin)
+      ? ([...seen].slice([...seen].indexOf(twin)).sort((a, b) => a.label.localeCompare(b.label))[0] as Claim)
+      : original(twin, seen);
+  }
+
+  const findings: Finding[] = [];
+  const setAside: Dissent[] = [];
+  const upheld = new Set<string>();
+  const roots = new Map([...grounded.values()].map((claim) => [claim, original(claim)]));
+  for (const claim of new Set(roots.values())) {
+    const group = [...roots].flatMap(([other, root]) => (root === claim ? other : []));
+    const ruling = ruled.get(claim.label);
+    if (ruling?.ruling === "set aside") {
+      setAside.push(
+        ...group.map(({ seat, title, path, anchor }) => ({
+          seat,
+          words: `${title} (\`${path}:${anchor?.from}\`).`,
+          fate: "set aside",
+          why: ruling.reason,
+        })),
+      );
+      continue;
+    }
+    for (const { seat } of group) upheld.add(seat);
+    const severity = ruling?.severity ?? (group.toSorted(worstFirst)[0] as Claim).severity;
+    const named = ruling?.ruling === "duplicate" && earlier.has(ruling.same_as);
+    // The same lines are the same finding, unless something worse has been found in them.
+    if (named || [...earlier.values()].some((old) => samePlace(old, claim) && worstFirst(old, { severity }) <= 0))
+      continue;
+
+    const echoes = group
+      .filter((other) => other !== claim && (other.seat !== claim.seat || !ruling))
+      .map(({ seat, blind, text }) => ({
+        seat,
+        act: blind && seat !== claim.seat ? "found this independently" : "also raised this",
+        text,
+      }));
+    const act = severity === claim.severity ? "checked" : `checked, and regraded it from ${claim.severity}`;
+    const check = ruling ? [{ seat: "Chair", act, text: ruling.reason }] : [];
+    const { label: _label, blind: _blind, ...finding } = claim;
+    const title = ruling ? claim.title : `${claim.title} (not checked by the chair)`;
+    findings.push({
+      ...finding,
+      title,
+      severity,
+      replies: [...echoes, ...group.flatMap(({ replies }) => replies), ...check],
+    });
+  }
+  const unverified = claims
+    .filter(({ anchor }) => !anchor)
+    .map(({ label: _label, blind: _blind, ...finding }) => finding);
+  return { findings: [...findings.sort(worstFirst), ...unverified], setAside, upheld };
+}
