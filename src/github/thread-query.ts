@@ -1,0 +1,114 @@
+const WRITTEN =
+  "id fullDatabaseId url body createdAt author { login __typename } editor { login } authorAssociation viewerDidAuthor isMinimized";
+const PAGE = "pageInfo { hasNextPage endCursor }";
+
+/** The lists that can run to more than a page, and what is read of each entry. */
+export const LISTS = {
+  comments: WRITTEN,
+  reviews: `${WRITTEN} state`,
+  reviewThreads: `path line originalLine isResolved resolvedBy { login }
+    opening: comments(first: 1) { nodes { ${WRITTEN} state diffHunk reactions(content: THUMBS_DOWN, first: 20) { nodes { user { login } } } } }
+    comments(last: 100) { nodes { ${WRITTEN} state } }`,
+};
+
+const list = (name: keyof typeof LISTS, after = ""): string =>
+  `${name}(first: 100${after}) { ${PAGE} nodes { ${LISTS[name]} } }`;
+
+const SHARED = `id url title body locked author { login } ${list("comments")}
+  labels(first: 100) { nodes { name } }
+  timelineItems(last: 100, itemTypes: [LABELED_EVENT]) { nodes { ... on LabeledEvent { id actor { login __typename } label { name } } } }`;
+
+/** All that a run needs before it reads any code, in one request. */
+export const THREAD = `query Thread($owner: String!, $repo: String!, $number: Int!, $yml: String!, $yaml: String!) {
+  repository(owner: $owner, name: $repo) {
+    id url nameWithOwner diskUsage defaultBranchRef { target { oid } }
+    yml: object(expression: $yml) { ... on Blob { text } }
+    yaml: object(expression: $yaml) { ... on Blob { text } }
+    thread: issueOrPullRequest(number: $number) {
+      ... on Issue { ${SHARED} issueState: state }
+      ... on PullRequest {
+        ${SHARED} pullState: state isDraft headRefOid baseRefOid changedFiles ${list("reviews")} ${list("reviewThreads")}
+        closingIssuesReferences(first: 5) { nodes { number title body repository { id } comments(last: 100) { nodes { ${WRITTEN} } } } }
+        commits(last: 1) { nodes { commit { statusCheckRollup { contexts(first: 100) { nodes {
+          ... on CheckRun { name conclusion title }
+          ... on StatusContext { context state description }
+        } } } } } }
+      }
+    }
+  }
+}`;
+
+export const nextPage = (
+  name: keyof typeof LISTS,
+): string => `query ThreadPage($owner: String!, $repo: String!, $number: Int!, $after: String!) {
+  repository(owner: $owner, name: $repo) { thread: issueOrPullRequest(number: $number) {
+    ... on PullRequest { ${list(name, ", after: $after")} }
+    ${name === "comments" ? `... on Issue { ${list(name, ", after: $after")} }` : ""}
+  } }
+}`;
+
+export type Nodes<T> = { nodes: T[]; pageInfo?: { hasNextPage: boolean; endCursor: string } };
+type Actor = { login: string; __typename?: string } | null;
+
+export type RawNote = {
+  id: string;
+  fullDatabaseId: string;
+  url: string;
+  body: string;
+  createdAt: string;
+  author: Actor;
+  editor: Actor;
+  authorAssociation: string;
+  viewerDidAuthor: boolean;
+  isMinimized: boolean;
+  state?: string;
+};
+
+export type RawReviewThread = {
+  path: string;
+  line: number | null;
+  originalLine: number | null;
+  isResolved: boolean;
+  resolvedBy: Actor;
+  opening: Nodes<RawNote & { diffHunk: string; reactions: Nodes<{ user: Actor }> }>;
+  comments: Nodes<RawNote>;
+};
+
+type Check = Partial<Record<"name" | "conclusion" | "title" | "context" | "state" | "description", string | null>>;
+
+export type RawRepository = {
+  id: string;
+  url: string;
+  nameWithOwner: string;
+  diskUsage: number | null;
+  defaultBranchRef: { target: { oid: string } } | null;
+  yml: { text: string | null } | null;
+  yaml: { text: string | null } | null;
+  thread: {
+    id: string;
+    url: string;
+    title: string;
+    body: string | null;
+    locked: boolean;
+    author: Actor;
+    issueState?: string;
+    pullState?: string;
+    comments: Nodes<RawNote>;
+    labels: Nodes<{ name: string }>;
+    timelineItems: Nodes<{ id: string; actor: Actor; label: { name: string } }>;
+    isDraft?: boolean;
+    headRefOid?: string;
+    baseRefOid?: string;
+    changedFiles?: number;
+    reviews?: Nodes<RawNote>;
+    reviewThreads?: Nodes<RawReviewThread>;
+    closingIssuesReferences?: Nodes<{
+      number: number;
+      title: string;
+      body: string;
+      repository: { id: string };
+      comments: Nodes<RawNote>;
+    } | null> | null;
+    commits?: Nodes<{ commit: { statusCheckRollup: { contexts: Nodes<Check | null> | null } | null } } | null> | null;
+  };
+};

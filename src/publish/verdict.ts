@@ -1,0 +1,134 @@
+import { messageOf } from "../common/failure.ts";
+import { isUncertain, writeOnce } from "../github/client.ts";
+import { type Block, md } from "../report/blocks.ts";
+import { grounded, threadOf } from "../report/findings.ts";
+import { render, toText } from "../report/markdown.ts";
+import type { Anchor, Finding, Locator, Post, Report, Settled } from "../report/report.ts";
+import { type Layout, verdict } from "../report/verdict.ts";
+import type { Desk } from "./desk.ts";
+import { MAX_BODY, type Pages, paginate } from "./pages.ts";
+import { marker, seal, type VerdictRecord } from "./records.ts";
+import { folded, type NewThread, postReview } from "./review.ts";
+
+export type Delivery = {
+  record: VerdictRecord;
+  threads: "all" | "blockers" | "none";
+  maxThreads: number;
+  /** The review comment under which the answer goes. */
+  under?: number | undefined;
+  credit?: string | undefined;
+};
+
+/** The id under which a finding's thread is marked, and under which later runs track it. */
+export const trackingId = (run: string, finding: Finding): string => `${run}-${finding.id}`;
+
+const locator =
+  (repositoryUrl: string, commit = "HEAD"): Locator =>
+  ({ path, anchor }) => {
+    const text = `${path}:${anchor?.from}`;
+    const url = `${repositoryUrl}/blob/${commit}/${path.split("/").map(encodeURIComponent).join("/")}#L${anchor?.from}-L${anchor?.to}`;
+    return anchor?.side === "RIGHT" ? { text, url } : md`${{ code: text }} (removed)`;
+  };
+
+function threadsFor(report: Report, { record, threads, maxThreads }: Delivery): Map<Finding, NewThread> {
+  const severities = { all: ["blocker", "concern"], blockers: ["blocker"], none: [] as string[] }[threads];
+  const candidates = grounded(report)
+    .filter(({ anchor, severity }) => anchor?.inDiff && severities.includes(severity))
+    .map((finding): [Finding, NewThread] => {
+      const id = trackingId(record.run, finding);
+      const [body = "", ...replies] = threadOf(finding).map(
+        (text, index, all) => `${marker(id, index + 1, all.length)}\n\n${text}`,
+      );
+      return [finding, { path: finding.path, anchor: finding.anchor as Anchor, body, replies }];
+    });
+  return new Map(candidates.filter(([, thread]) => folded(thread).length <= MAX_BODY).slice(0, maxThreads));
+}
+
+export function chunksOf(desk: Desk, report: Report, layout: Layout): { body: string[]; appendix: string[] } {
+  const { body, appendix } = verdict(report, {
+    locate: locator(desk.thread.repository.url, report.coverage?.commit),
+    ...layout,
+  });
+  const style = { said: report.minutes.said };
+  return { body: render(body, style), appendix: render(appendix, style) };
+}
+
+/** Posts the verdict: a review on a pull request, and otherwise a comment. Safe to repeat. Gives its URL. */
+export async function postVerdict(desk: Desk, report: Report, delivery: Delivery): Promise<string> {
+  const { record, under, credit } = delivery;
+  const data = seal(desk.thread, record.run, record);
+  const layouts = new Map<number, Pages>();
+  function pagesWith(threaded: Finding[]): Pages {
+    if (!layouts.has(threaded.length)) {
+      const { body, appendix } = chunksOf(desk, report, { threaded, inThread: !!under, ...(credit && { credit }) });
+      layouts.set(
+        threaded.length,
+        paginate(record.run, data, under ? [...body, ...appendix] : body, under ? [] : appendix),
+      );
+    }
+    return layouts.get(threaded.length) as Pages;
+  }
+
+  const commit = desk.thread.pull && !under && report.coverage?.commit;
+  const threads = threadsFor(report, delivery);
+  const pages = (withThreads: boolean): Pages => pagesWith(withThreads ? [...threads.keys()] : []);
+  const { posted, threaded } = commit
+    ? await postReview(desk, {
+        commit,
+        threads: [...threads.values()],
+        body: (withThreads) => pages(withThreads).opening,
+      })
+    : { posted: await desk.comment(pages(false).opening, under), threaded: false };
+  await desk.complete(posted, pages(threaded), under);
+  return posted.url;
+}
+
+/** A short answer that is no verdict. Gives its URL. */
+export async function postNote(desk: Desk, id: string, blocks: Block[], under?: number): Promise<string> {
+  const pages = paginate(id, "", render(blocks));
+  const posted = await desk.comment(pages.opening, under);
+  for (const page of pages.pages.slice(1)) await desk.comment(page, under);
+  return posted.url;
+}
+
+/** Makes a mode's writes elsewhere. One that GitHub refuses does not stop the rest, and is described in the result. */
+export async function postElsewhere(desk: Desk, posts: Post[]): Promise<Block[]> {
+  const { octokit, owner, repo } = desk.github;
+  const refused: Block[] = [];
+  for (const post of posts) {
+    try {
+      if ("label" in post) {
+        const add = () =>
+          octokit.rest.issues.addLabels({ owner, repo, issue_number: desk.thread.number, labels: [post.label] });
+        await writeOnce(desk.github, add, async () => undefined); // Adding a label twice is harmless.
+        continue;
+      }
+      const there = await desk.at(post.on);
+      if (there.posted(marker(post.key))) continue;
+      await desk.spaced();
+      await postNote(there, post.key, [
+        ...post.blocks,
+        md`<sub>From ${{ text: "the huddle", url: desk.thread.url }}</sub>`,
+      ]);
+    } catch (error) {
+      if (isUncertain(error)) throw error;
+      refused.push(
+        md`Could not ${"label" in post ? md`add the label ${{ code: post.label }}` : `write on PR ${post.on}`}: ${messageOf(error)}`,
+      );
+    }
+  }
+  return refused;
+}
+
+/** Tells the thread of each fixed finding. */
+export async function postFixed(desk: Desk, settled: Settled[], commit = ""): Promise<void> {
+  for (const { id, how, why } of settled) {
+    const opening = how === "fixed" && desk.posted(marker(id));
+    if (!opening) continue;
+    await desk.spaced();
+    await desk.comment(
+      `${marker(`fixed-${id}`)}\n\n${toText([md`**Fixed** as of ${{ code: commit.slice(0, 7) }}: ${why.slice(0, 2000)}`])}`,
+      opening.id,
+    );
+  }
+}
