@@ -1,0 +1,39 @@
+import { digest } from "../common/digest.ts";
+import { Failure } from "../common/failure.ts";
+import { dollars } from "../common/text.ts";
+import type { Config } from "../config/schema.ts";
+import { type Answer, refusal } from "./admit.ts";
+import type { History } from "./history.ts";
+import type { Job } from "./scene.ts";
+import type { Operator } from "./services.ts";
+
+/** Less than this would not seat a chair. */
+const LEAST_CENTS = 40;
+
+/** What a job may spend, or the answer that it gets instead. */
+export async function allowance(
+  job: Job,
+  history: History,
+  config: Config,
+  operator: Operator | undefined,
+): Promise<{ capCents: number } | Answer> {
+  const { autoRuns, centsToday } = history;
+  if (job.auto && autoRuns.length >= config.auto_reviews) {
+    const notice = `Automatic reviews have paused after ${autoRuns.length}. Comment \`/council\` to review the latest commit and resume them.`;
+    return { id: `paused-${autoRuns[0]?.run}`, blocks: [notice], notice };
+  }
+  const { per_run, per_day } = config.budget;
+  const left = per_day * 100 - centsToday;
+  try {
+    if (centsToday > 0 && left < LEAST_CENTS) {
+      const cause = `Not reviewed: ${dollars(centsToday)} of this thread's ${dollars(per_day * 100)} a day is spent.`;
+      throw new Failure(cause, "Wait, or raise `budget.per_day` in `.github/council.yml`.");
+    }
+    const wanted = Math.min(per_run * 100, left);
+    return { capCents: (await operator?.grant(job.run, wanted)) ?? wanted };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    // Pushes hear of it once, until a run has been made again.
+    return refusal(job.auto ? `spent-${digest(history.runs.at(-1)?.run)}` : job.run, error);
+  }
+}

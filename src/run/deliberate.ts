@@ -1,0 +1,79 @@
+import { Cancelled, explain, Interrupted } from "../common/failure.ts";
+import { masked } from "../common/secrets.ts";
+import type { Config } from "../config/schema.ts";
+import { stepsOf } from "../meeting/journal.ts";
+import { openMeeting } from "../meeting/meeting.ts";
+import type { Setup } from "../meeting/types.ts";
+import type { Input } from "../modes/mode.ts";
+import { houseRules } from "../moves/rules.ts";
+import { buildPacket, type Packet, type Reading } from "../packet/packet.ts";
+import { sourceOf } from "../packet/source.ts";
+import type { Subject } from "../packet/subject.ts";
+import type { Report } from "../report/report.ts";
+import { type Command, flagsOf, modeOf } from "./command.ts";
+import { modelsOf, personasOf } from "./settings.ts";
+
+export type Sitting = Pick<Setup, "run" | "model" | "capCents" | "journal" | "signal" | "checkpoint" | "onProgress"> & {
+  command: Command;
+  config: Config;
+  subject: Subject;
+  reading?: Pick<Reading, "reviewed" | "asked" | "only">;
+  input: Omit<Input, "flags" | "source" | "settings">;
+  startedAt: number;
+};
+
+export const packetFor = ({
+  journal,
+  subject,
+  command,
+  config,
+  reading,
+}: Pick<Sitting, "journal" | "subject" | "command" | "config" | "reading">): Promise<Packet> =>
+  stepsOf(journal)("packet", () =>
+    buildPacket(subject, {
+      topic: command.topic,
+      ignore: config.ignore,
+      instructions: config.instructions,
+      ...reading,
+    }),
+  );
+
+/** Runs the mode, and joins what it returns to the minutes. A mode that throws still gives a report. */
+export async function deliberate(sitting: Sitting): Promise<Report> {
+  const { command, config, subject, input } = sitting;
+  const mode = modeOf(command);
+  const { meeting, minutes } = openMeeting({
+    ...sitting,
+    models: modelsOf(config),
+    system: houseRules(config.language),
+    timeoutMs: config.call_timeout_seconds * 1000,
+  });
+
+  let result: Pick<Report, "outcome" | "coverage" | "failure">;
+  try {
+    const packet = await packetFor(sitting);
+    const source = sourceOf(packet, subject.repository);
+    if (mode.reviews) subject.repository.prepare?.(packet.commit);
+    const outcome = await mode.run(meeting, {
+      ...input,
+      source,
+      flags: flagsOf(command),
+      settings: { personas: personasOf(config), huddle: config.huddle },
+    });
+    result = { outcome, ...(mode.reviews && !outcome.idle && { coverage: source.coverage() }) };
+  } catch (error) {
+    const cause = sitting.signal.aborted ? sitting.signal.reason : error;
+    if (cause instanceof Interrupted || error instanceof Interrupted)
+      throw cause instanceof Interrupted ? cause : error;
+    result = { failure: { ...explain(cause), cancelled: cause instanceof Cancelled } };
+  }
+
+  const carried = input.standing.filter(({ id }) => !result.outcome?.settled?.some((settled) => settled.id === id));
+  return masked({
+    title: mode.title,
+    ...result,
+    minutes: minutes(),
+    carried,
+    seconds: (Date.now() - sitting.startedAt) / 1000,
+  });
+}

@@ -1,0 +1,42 @@
+import type { Config } from "../config/schema.ts";
+import type { GitHub } from "../github/client.ts";
+import type { Journal } from "../meeting/journal.ts";
+import type { Model } from "../model/model.ts";
+import type { Block } from "../report/blocks.ts";
+import type { Report } from "../report/report.ts";
+
+/** The limits of whoever pays, when that is not the repository's owner. Both refuse by throwing a `Failure`. */
+export interface Operator {
+  restrict(config: Config): Config;
+  /** The cents that this run may spend, at most `wanted`. */
+  grant(run: string, wanted: number): Promise<number>;
+}
+
+/** What a way in hands to the pipeline. */
+export type Services = {
+  github: GitHub;
+  model: Model;
+  journal: Journal;
+  /** Abort with `Cancelled` to end the run with a comment, or with `Interrupted` to leave it for a resume. */
+  signal: AbortSignal;
+  operator?: Operator;
+  /** Called before publishing, so that a verdict is not lost if that fails. */
+  onReport?(report: Report, run: string): void | Promise<void>;
+  onProgress?(blocks: Block[]): void;
+  /** Something failed that the verdict can do without. */
+  onWarning?(message: string): void;
+  /** The way in has already reacted to the command. */
+  acknowledged?: boolean;
+  credit?: string;
+};
+
+export type Result = {
+  end: "verdict" | "failed" | "answered" | "skipped";
+  /** Why it failed or was skipped, or what was answered. */
+  notice?: string;
+  url?: string | undefined;
+  /** Open blockers and unread files, those of earlier runs included. */
+  blockers?: number;
+  unread?: number;
+  report?: Report;
+};
