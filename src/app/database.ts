@@ -1,0 +1,86 @@
+import { type ConstructorOptions, type Db, fromPglite, PgBoss } from "pg-boss";
+import { Failure, messageOf } from "../common/failure.ts";
+import { lockFolder } from "./lock.ts";
+import type { Settings } from "./settings.ts";
+
+export type Sql = <Row>(text: string, values?: unknown[]) => Promise<Row[]>;
+
+export type Database = {
+  boss: PgBoss;
+  /** No other process can be using it. */
+  exclusive: boolean;
+  sql: Sql;
+  /** `db` lets pg-boss join the transaction. */
+  transaction<T>(work: (sql: Sql, db: Db) => Promise<T>): Promise<T>;
+  listen(channel: string, listener: () => void): Promise<{ close(): Promise<void> }>;
+  close(): Promise<void>;
+};
+
+type Pool = Required<Db> & { withTransaction<T>(work: (db: Db) => Promise<T>): Promise<T> };
+
+/** The supervisor's pass is what finds a dead worker's jobs, so it comes often. */
+const BOSS: ConstructorOptions = {
+  schedule: false,
+  superviseIntervalSeconds: 3,
+  monitorIntervalSeconds: 2,
+  maintenanceIntervalSeconds: 3600,
+};
+
+const sqlOn =
+  (db: Db): Sql =>
+  async (text, values) =>
+    (await db.executeSql(text, values)).rows;
+
+async function embedded(folder: string): Promise<Database> {
+  const unlock = await lockFolder(folder);
+  const pglite = await (await import("./embedded.ts")).openEmbedded(folder);
+  const db = fromPglite(pglite) as Required<Db>;
+  const boss = new PgBoss({ ...BOSS, db, backend: "pglite" });
+  return {
+    boss,
+    exclusive: true,
+    sql: sqlOn(db),
+    transaction: (work) =>
+      pglite.transaction((tx) => {
+        const inside: Db = { executeSql: (text, values) => tx.query(text, values) };
+        return work(sqlOn(inside), inside);
+      }),
+    listen: (channel, listener) => db.listen(channel, listener, listener),
+    async close() {
+      await boss.stop();
+      await pglite.close();
+      unlock();
+    },
+  };
+}
+
+function server(connectionString: string): Database {
+  const boss = new PgBoss({ ...BOSS, connectionString, application_name: "council" });
+  const pool = boss.getDb() as Pool;
+  return {
+    boss,
+    exclusive: false,
+    sql: sqlOn(pool),
+    transaction: (work) => pool.withTransaction((db) => work(sqlOn(db), db)),
+    listen: (channel, listener) => pool.listen(channel, listener, listener),
+    close: () => boss.stop(),
+  };
+}
+
+export async function openDatabase(
+  { DATABASE_URL, COUNCIL_DATA_DIR }: Pick<Settings, "DATABASE_URL" | "COUNCIL_DATA_DIR">,
+  onError: (error: Error) => void,
+): Promise<Database> {
+  try {
+    const database = DATABASE_URL ? server(DATABASE_URL) : await embedded(COUNCIL_DATA_DIR);
+    await database.boss.on("error", onError).start();
+    return database;
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    const why = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    throw new Failure(
+      `The database did not open: ${why}.`,
+      `Check ${DATABASE_URL ? "DATABASE_URL" : "COUNCIL_DATA_DIR"}.`,
+    );
+  }
+}

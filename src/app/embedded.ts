@@ -1,0 +1,27 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
+import { NodeFS } from "@electric-sql/pglite/nodefs";
+
+type Emscripten = { NODEFS: { stream_ops: { fsync?(stream: { nfd?: number }): number } } };
+
+/** PGlite's own file system drops every sync. This reaches into its internals, so its version is pinned. */
+class SyncingFS extends NodeFS {
+  override async init(...args: Parameters<NodeFS["init"]>): ReturnType<NodeFS["init"]> {
+    const { emscriptenOpts } = await super.init(...args);
+    const passSyncsOn = (module: unknown): void => {
+      (module as Emscripten).NODEFS.stream_ops.fsync = ({ nfd }) => {
+        if (nfd !== undefined) fs.fsyncSync(nfd);
+        return 0;
+      };
+    };
+    return { emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), passSyncsOn] } };
+  }
+}
+
+/** PostgreSQL inside this process, with each commit synced to disk. The caller holds the folder's lock. */
+export const openEmbedded = (folder: string): Promise<PGlite> =>
+  PGlite.create({
+    fs: new SyncingFS(join(folder, "postgres")),
+    startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== "-F"), "-c", "wal_sync_method=fsync"],
+  });
