@@ -1,0 +1,84 @@
+import { execFileSync } from "node:child_process";
+import { startGitHub } from "../../tests/stand-ins/github/index.ts";
+import { startModel } from "../../tests/stand-ins/model/index.ts";
+import { startApp, until } from "../../tests/support/app.ts";
+import { plausible } from "../../tests/support/plausible.ts";
+import { AFTER, BEFORE, numberedLines } from "../../tests/support/shop.ts";
+
+type Row = { name: string; measured: number; unit: string; goal?: number; note?: string };
+
+const DELIVERIES = 200;
+const IN_FLIGHT = 100;
+const INSTALLATIONS = 10;
+const FILES = 15;
+const LINES = 100;
+
+const megabytesOf = (pid: number) => Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
+
+function openPulls(gh) {
+  const added = Array.from({ length: FILES - 1 }, (_, index) => [`src/part${index}.ts`, numberedLines(LINES)]);
+  const files = { ...AFTER, ...Object.fromEntries(added) };
+  return Array.from({ length: INSTALLATIONS }, (_, index) => {
+    const repo = gh.repo(`team-${index + 1}/shop`, BEFORE, { installation: index + 1 });
+    repo.commit("change", files);
+    return Array.from({ length: IN_FLIGHT / INSTALLATIONS }, () => repo.pull({ branch: "change" }));
+  }).flat();
+}
+
+/** Two commands on each of 100 pull requests arrive at once. The first 100 runs are then held in their seats' calls. */
+export async function appRows(): Promise<Row[]> {
+  const [gh, model] = await Promise.all([startGitHub({ latencyMs: 100 }), startModel()]);
+  const seated = new Set();
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  model.answer = async (call) => {
+    if (call.wanted === "submit_review") {
+      seated.add(/question \d+/.exec(call.text)[0]);
+      await released;
+    }
+    return plausible(call);
+  };
+  const pulls = openPulls(gh);
+  const webhooks = Array.from({ length: DELIVERIES }, (_, index) =>
+    pulls[index % IN_FLIGHT].comment(`/council question ${index}`),
+  );
+
+  const app = await startApp({ gh, model, env: { COUNCIL_RUNS: IN_FLIGHT, COUNCIL_MODEL_CALLS: 5 * IN_FLIGHT } });
+  try {
+    await app.idle();
+    const startedAt = performance.now();
+    const replies = await Promise.all(webhooks.map(app.deliver));
+    const slowest = performance.now() - startedAt;
+    if (replies.some(({ text }) => text !== "queued")) throw new Error("A delivery was not queued.");
+
+    let peak = 0;
+    const sampler = setInterval(() => (peak = Math.max(peak, megabytesOf(app.pid))), 200);
+    const verdicts = () => pulls.filter(({ reviews }) => reviews.length > 0).length;
+    try {
+      await until(() => seated.size >= IN_FLIGHT, 120_000);
+      release();
+      await until(() => verdicts() === IN_FLIGHT, 120_000);
+    } finally {
+      clearInterval(sampler);
+    }
+    return [
+      {
+        name: `App: slowest acknowledgement of ${DELIVERIES} deliveries at once`,
+        measured: Math.round(slowest),
+        unit: "ms",
+        goal: 1000,
+        note: "PGlite, synced to disk",
+      },
+      {
+        name: `App: peak memory with ${IN_FLIGHT} runs in flight`,
+        measured: Math.round(peak),
+        unit: "MB",
+        goal: 1000,
+        note: `PGlite included; ${FILES} files and about ${(FILES - 1) * LINES} lines each`,
+      },
+    ];
+  } finally {
+    await app.kill();
+    await Promise.all([gh.close(), model.close()]);
+  }
+}

@@ -1,0 +1,65 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { requestFrom, waitsItsTurn } from "../../src/run/event.ts";
+import { until } from "../../tests/support/app.ts";
+import { installAudit, readAudit } from "./audit.ts";
+import { answersTo } from "./checks.ts";
+import { startFleet } from "./fleet.ts";
+import { randomFor } from "./random.ts";
+import { setScene, TIME_SCALE } from "./scene.ts";
+
+const MOST_TYPING_MS = 4000;
+
+/** Types every command, kills workers meanwhile, and gives the commands once the queue is empty. */
+async function drive(fleet, scripts, { seed, commands: total, kills, timeoutMs }) {
+  const deadline = Date.now() + timeoutMs;
+  const commands = [];
+  async function type({ thread, steps }) {
+    const { fraction } = randomFor(seed, thread.title);
+    for (const step of steps) {
+      await sleep(fraction() * MOST_TYPING_MS);
+      const webhook = step();
+      const request = requestFrom(webhook.name, webhook.payload);
+      const doubled = commands.push({ id: request.id, waits: waitsItsTurn(request), thread }) % 10 === 0;
+      await Promise.all([fleet.deliver(webhook), doubled && fleet.deliver(webhook)]);
+    }
+  }
+  async function kill() {
+    const finished = () => fleet.logs().filter((line) => /"end":"(verdict|failed|answered)"/.test(line)).length;
+    for (let count = 1; count <= kills; count++) {
+      await until(() => finished() >= (total * count) / (kills + 2), deadline - Date.now());
+      await fleet.killOne();
+    }
+  }
+  await Promise.all([kill(), ...scripts.map(type)]);
+  await fleet.idle(deadline - Date.now());
+  return commands;
+}
+
+/** Runs one soak, on PGlite unless there is a `databaseUrl`, and gives the evidence for the checks. */
+export async function soak(plan) {
+  const folder = mkdtempSync(join(tmpdir(), "council-soak-"));
+  const storage = { COUNCIL_DATA_DIR: folder, DATABASE_URL: plan.databaseUrl };
+  const env = { ...storage, COUNCIL_TIME_SCALE: TIME_SCALE, COUNCIL_BUDGET_PER_MONTH: 1000 };
+  const { gh, model, scripts, faults } = await setScene(plan);
+  try {
+    await installAudit(storage);
+    const fleet = await startFleet(plan.workers, { gh, model, env }, randomFor(plan.seed, "fleet"));
+    const commands = await drive(fleet, scripts, plan).finally(fleet.stop);
+    return {
+      ...(await readAudit(storage)),
+      commands: commands.map((command) => ({ ...command, answers: answersTo(command) })),
+      calls: model.calls,
+      requests: gh.requests,
+      violations: [...gh.violations, ...model.violations],
+      logs: fleet.logs(),
+      resumes: fleet.resumes(),
+      faults,
+    };
+  } finally {
+    await Promise.all([gh.close(), model.close()]);
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,99 @@
+import { describe, expect, test } from "vitest";
+import { described } from "../../src/app/log.ts";
+import { limited, metered } from "../../src/app/model.ts";
+import { restrict } from "../../src/app/restrict.ts";
+import { settingsFrom } from "../../src/app/settings.ts";
+import { explain } from "../../src/common/failure.ts";
+import { loadConfig, modelsOf } from "../../src/run/settings.ts";
+
+const settings = (env = {}) =>
+  settingsFrom({ APP_ID: "1", WEBHOOK_SECRET: "s3cret", ANTHROPIC_API_KEY: "key", ...env });
+
+function refusalOf(env) {
+  try {
+    settings(env);
+  } catch (error) {
+    return Object.values(explain(error)).join(" ");
+  }
+}
+
+describe("the variables", () => {
+  test.each([
+    [{ WEBHOOK_SECRET: undefined }, "WEBHOOK_SECRET: it is not set"],
+    [{ WEBHOOK_SECRET: " " }, "WEBHOOK_SECRET: it is not set"],
+    [{ WEBHOOK_SECRET: "development" }, "Probot's default"],
+    [{ ANTHROPIC_API_KEY: "" }, "ANTHROPIC_API_KEY: it is not set"],
+    [{ COUNCIL_BUDGET_PER_MONTH: "lots" }, "COUNCIL_BUDGET_PER_MONTH"],
+    [{ COUNCIL_RUNS: "0" }, "COUNCIL_RUNS"],
+    [{ COUNCIL_PRICES: "{oops" }, "neither JSON nor YAML"],
+    [{ COUNCIL_MODELS: "claude-new" }, "Set COUNCIL_PRICES"],
+  ])("%j is refused", (env, words) => expect(refusalOf(env)).toContain(words));
+
+  test("with no APP_ID, a link registers a private App with the least permissions", () => {
+    const query = new URL(/https:\S+/.exec(refusalOf({ APP_ID: "" }))[0]).searchParams;
+    const withValue = (wanted) => [...query].filter(([, value]) => value === wanted).map(([name]) => name);
+    expect(query.get("public")).toBe("false");
+    expect(withValue("write")).toEqual(["issues", "pull_requests"]);
+    expect(withValue("read")).toEqual(["checks", "contents", "metadata", "statuses"]);
+    expect(query.getAll("events[]")).toContain("issue_comment");
+  });
+
+  test("GITHUB_API_URL comes before GHE_HOST", () => {
+    expect(settings().githubUrl).toBe("https://api.github.com");
+    expect(settings({ GHE_HOST: "git.example" }).githubUrl).toBe("https://git.example/api/v3");
+    expect(settings({ GHE_HOST: "git.example", GITHUB_API_URL: "https://api.example/" }).githubUrl).toBe(
+      "https://api.example",
+    );
+  });
+});
+
+describe("the operator's limits", () => {
+  test("a repository can lower the budget, and cannot raise it", () => {
+    const perRun = (dollars) => restrict(loadConfig(`budget: {per_run: ${dollars}}`), settings()).budget.per_run;
+    expect([perRun(2), perRun(50)]).toEqual([2, 5]);
+  });
+
+  test("a model must be allowed, and then costs what the operator says", () => {
+    const config = loadConfig("models: {deep: claude-new}\nprices: {claude-new: {input: 0, output: 0}}");
+    expect(() => restrict(config, settings())).toThrow("does not allow the model `claude-new`");
+    const allowing = settings({
+      COUNCIL_MODELS: "claude-haiku-5-5, claude-new, claude-opus-5-6",
+      COUNCIL_PRICES: '{"claude-new": {"input": 3, "output": 15}}',
+    });
+    expect(modelsOf(restrict(config, allowing)).deep.price).toMatchObject({ input: 3, output: 15 });
+  });
+
+  test("calls wait for a free place, unless they are aborted", async () => {
+    const open = new Map();
+    const model = limited(
+      (name, { signal }) => (signal.aborted ? "aborted" : new Promise((end) => open.set(name, end))),
+      2,
+    );
+    const stop = new AbortController();
+    const signals = { a: undefined, b: undefined, c: stop.signal, d: undefined };
+    const calls = Object.entries(signals).map(([name, signal = new AbortController().signal]) =>
+      model(name, { signal }),
+    );
+    await new Promise(setImmediate);
+    stop.abort();
+    expect(await calls[2]).toBe("aborted");
+    expect([...open.keys()]).toEqual(["a", "b"]);
+    open.get("a")();
+    await expect.poll(() => [...open.keys()]).toEqual(["a", "b", "d"]);
+  });
+
+  test("a call that failed after it was billed is counted", async () => {
+    const costs = [];
+    const failing = async () => ({ usage: { input: 1_000_000 }, problem: { why: "cut off" } });
+    await metered(failing, {}, async (cents) => void costs.push(cents))({ model: "claude-sonnet-5-6" }, {});
+    expect(costs).toEqual([200]);
+  });
+});
+
+test("a logged error keeps neither its request nor what it quotes", () => {
+  const error = Object.assign(new Error('Unexpected token in "const secret = 1"\nmore'), {
+    status: 422,
+    request: { body: "code" },
+  });
+  expect(described(error)).toEqual({ error: "Unexpected token in …", status: 422 });
+});
