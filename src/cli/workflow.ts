@@ -1,5 +1,7 @@
 import { HOME } from "../run/help.ts";
 
+export const WORKFLOW_PATH = ".github/workflows/council.yml";
+
 /** The workflow that `council init` writes. A test keeps the README's copy the same. */
 export const WORKFLOW = `name: Council
 on:
