@@ -28,7 +28,7 @@ function findSecrets(content: string): string[] {
     },
   };
   for (const rule of rules) {
-    if (rule.meta.type !== "scanner") continue;
+    if (rule.meta.id.endsWith("filter-comments")) continue;
     rule.create(context as never, {}).file?.({ content, filePath: "text", ext: "" } as never);
   }
   // Line by line, so that line numbers hold and a key is masked inside a diff too.

@@ -23,7 +23,7 @@ const judging = {
       z.object({
         id: z.string(),
         fate: choice(["taken up", "overruled", "open"]),
-        reason: z.string().describe("One short sentence."),
+        reason: z.string().describe("At most 15 words."),
       }),
     )
     .describe("One entry for each <dissent>."),

@@ -3,6 +3,7 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown, gfmToMarkdown } from "mdast-util-gfm";
 import { toMarkdown } from "mdast-util-to-markdown";
 import { gfm } from "micromark-extension-gfm";
+import { mapStrings } from "../common/text.ts";
 
 export const ZERO_WIDTH = "\u200b";
 
@@ -14,7 +15,7 @@ const ACTIVE_FENCE = /^(suggestion|mermaid|math|geojson|topojson|stl)/i;
 
 /** Terminal escapes, and the direction overrides that make text read differently from what it is. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
-const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069\ufdd0]/g;
 export const printable = (text: string): string => text.replace(CONTROLS, "");
 
 const noMentions = (text: string): string => text.replace(/@(?=[\w-])/g, `@${ZERO_WIDTH}`);
@@ -72,14 +73,18 @@ function rewriteAll(parent: Parent): RootContent[] {
   return nodes;
 }
 
-const parsing = { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] };
+// People and models write `~/a`, `\\d`, `&amp;` and `__proto__` without backticks, and mean them as they stand.
+const literal = { disable: { null: ["characterEscape", "characterReference"] } };
+const parsing = { extensions: [gfm({ singleTilde: false }), literal], mdastExtensions: [gfmFromMarkdown()] };
+const UNDERSCORE = "\ufdd0";
 const writing = { extensions: [gfmToMarkdown({ tablePipeAlign: false })], bullet: "-" as const };
 const write = (node: Nodes): string => toMarkdown(node, writing).trimEnd();
 
 function parse(markdown: string): Root {
-  const tangled = TANGLED.test(markdown) || (markdown.match(/[*_[\]~>]/g)?.length ?? 0) > MAX_MARKS;
+  const tangled = TANGLED.test(markdown) || (markdown.match(/[*[\]~>]/g)?.length ?? 0) > MAX_MARKS;
   if (tangled) return { type: "root", children: [paragraph({ type: "text", value: markdown })] };
-  return fromMarkdown(markdown, parsing);
+  const tree = fromMarkdown(markdown.replaceAll("_", UNDERSCORE), parsing);
+  return markdown.includes("_") ? mapStrings(tree, (value) => value.replaceAll(UNDERSCORE, "_")) : tree;
 }
 
 /** Others' Markdown with its formatting kept, and nothing that pings, loads, links or stays open. */

@@ -7,9 +7,14 @@ import { CHANGE_STANCES } from "../../moves/stances.ts";
 import { closingShape } from "../../moves/synthesise.ts";
 
 const opinion = z.object({
-  position: required("Your view and the one fact behind it, in one or two sentences of at most 40 words in all."),
+  position: required(
+    "What your own questions show, in one or two sentences of at most 30 words in all. Your stance and your findings are shown beside it, so give the consequence that you care about and do not list them again.",
+  ),
   reasons: points("Reasons", "Two or three, one short sentence each, that add to the position and the findings."),
-  risks: points("Risks", "What could go wrong if your view is followed, or what you could not check. At most two."),
+  risks: points(
+    "Risks",
+    "What could go wrong if your view is followed, or something unchecked that could change your stance. At most two, and often none.",
+  ),
   against: prose("The case against the obvious answer", 'The contrarian only. Everyone else: "".'),
   confidence,
 });
@@ -38,7 +43,7 @@ export const onQuestionAboutChange = positionShape("submit_position", { findings
 export const onQuestion = positionShape("submit_position", { stance: freeStance });
 
 const CONTRARIAN =
-  "You are also the contrarian. In `against`, name the obvious answer and make the strongest honest case against it, in at most 45 words. Invent no defect to do so, and keep your own stance honest.";
+  "You are also the contrarian. Work out what the obvious answer is. In `against`, say what you would do instead and the strongest honest reason, in at most 30 words. Give only that case: do not introduce it or rebut it. Invent no defect for it, and keep your own stance honest.";
 
 export const seatTask = (seat: { isChange: boolean; topic: string; options: string[]; contrarian: boolean }): string =>
   paragraphs(
@@ -54,7 +59,7 @@ export const seatTask = (seat: { isChange: boolean; topic: string; options: stri
   );
 
 export const synthesis = closingShape("submit_synthesis", "Your rulings and your synthesis.", {
-  agreed: prose("Agreed", 'What all voices hold, in one sentence of at most 25 words, or "".'),
+  agreed: prose("Agreed", 'What all voices hold, in one sentence of at most 20 words, or "".'),
   split: prose("Split", 'Where they really differ, in one sentence, or "" if they do not.'),
   crux: prose(
     "Crux",
