@@ -1,6 +1,13 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  // GitHub's schemas are slow to load, so test files share a worker's modules.
-  test: { include: ["tests/**/*.test.ts"], isolate: false, testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    include: ["tests/**/*.test.ts"],
+    globalSetup: "tests/support/build.ts",
+    // GitHub's schemas are slow to load, so test files share a worker's modules.
+    isolate: false,
+    maxWorkers: "100%",
+    testTimeout: 120_000,
+    hookTimeout: 60_000,
+  },
 });

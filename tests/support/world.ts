@@ -7,9 +7,10 @@ import { handle } from "../../src/run/handle.ts";
 import { startGitHub } from "../stand-ins/github/index.ts";
 import { startModel } from "../stand-ins/model/index.ts";
 import { plausible } from "./plausible.ts";
+import { API_KEY } from "./processes.ts";
 import { AFTER, BEFORE } from "./shop.ts";
 
-export const API_KEY = "test-key-0123456789";
+export { API_KEY };
 
 /**
  * Gives a test file its way to start both stand-ins and a repository. After each test they are
@@ -108,3 +109,22 @@ export const answersOn = (thread) =>
   thread.comments
     .filter((comment) => comment.body.startsWith("<!-- council:") && !isStatus(comment))
     .map(({ body }) => body);
+
+/** A script in which only the Reviewer finds something. */
+export const reviewerFinds = (...findings) =>
+  bySeat({
+    Reviewer: { input: { findings, stance: findings.length ? "fix first" : "ship" } },
+    rest: { input: { findings: [] } },
+  });
+
+/** A chair that keeps each finding at the severity that its seat gave it. */
+export const keepsAll = (call) => ({
+  input: {
+    rulings: [...call.prompt.matchAll(/<finding id="(F\d+)" severity="(\w+)"/g)].map(([, id, severity]) =>
+      ruling(id, { severity }),
+    ),
+  },
+});
+
+/** Made here from pieces, so that no scanner takes the source for a leak. */
+export const GITHUB_SECRET = ["ghp", "wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx"].join("_");

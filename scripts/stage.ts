@@ -1,0 +1,54 @@
+import { connectGitHub } from "../src/github/client.ts";
+import { memoryJournal } from "../src/meeting/journal.ts";
+import { anthropicModel } from "../src/model/anthropic.ts";
+import { requestFrom } from "../src/run/event.ts";
+import { handle } from "../src/run/handle.ts";
+
+/** Long limits, so that a slow endpoint behind ANTHROPIC_BASE_URL can answer too. */
+export const PATIENT = { ".github/council.yml": "call_timeout_seconds: 3600\nhuddle: { grace_seconds: 3600 }\n" };
+
+export const liveModel = () =>
+  anthropicModel({ apiKey: process.env.ANTHROPIC_API_KEY, baseURL: process.env.ANTHROPIC_BASE_URL });
+
+/** Takes one of the GitHub stand-in's webhooks through the real pipeline. `id` fixes the run's shuffles. */
+export function deliver(gh, { name, payload }, { id = undefined, ...services }) {
+  const request = requestFrom(name, payload);
+  return handle(
+    { ...request, id: id ?? request.id },
+    {
+      github: connectGitHub(request.repository, { token: "token", baseUrl: gh.url }),
+      journal: memoryJournal(),
+      signal: new AbortController().signal,
+      ...services,
+    },
+  );
+}
+
+/** The files of a commit that turns one tree into another. */
+export const treeChange = (before, after) => ({
+  ...Object.fromEntries(Object.keys(before).map((path) => [path, null])),
+  ...after,
+});
+
+/** Who a model request is for, by the role in its first message. */
+export function seatIn({ messages }) {
+  const role = messages[0].content.at(-1).text;
+  return (
+    /^You are the ([A-Za-z ]+)\.|^You (plan) the meeting|Your lens: ([^.(]+)/
+      .exec(role)
+      ?.slice(1)
+      .find(Boolean)
+      .trim() ?? role.slice(0, 40)
+  );
+}
+
+export const printTable = (rows) => {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => String(row[column] ?? "").length)));
+  for (const row of rows)
+    console.log(
+      row
+        .map((cell, column) => String(cell ?? "").padEnd(widths[column]))
+        .join("  ")
+        .trimEnd(),
+    );
+};
