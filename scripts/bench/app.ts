@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
 import { startGitHub } from "../../tests/stand-ins/github/index.ts";
 import { startModel } from "../../tests/stand-ins/model/index.ts";
-import { startApp, until } from "../../tests/support/app.ts";
+import { signed, startApp, until } from "../../tests/support/app.ts";
 import { plausible } from "../../tests/support/plausible.ts";
 import { AFTER, BEFORE, numberedLines } from "../../tests/support/shop.ts";
 
@@ -14,6 +16,21 @@ const FILES = 15;
 const LINES = 100;
 
 const megabytesOf = (pid: number) => Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
+
+const SENDER = `
+  const { parentPort, workerData: { url, requests } } = require("node:worker_threads");
+  const startedAt = performance.now();
+  Promise.all(requests.map((request) => fetch(url, request).then((response) => response.text())))
+    .then((replies) => parentPort.postMessage({ replies, slowest: performance.now() - startedAt }));`;
+
+/** From another thread, since the stand-ins block this one while they run git. */
+async function sendAtOnce(url: string, webhooks) {
+  const requests = webhooks.map((webhook) => signed(webhook));
+  const sender = new Worker(SENDER, { eval: true, execArgv: [], workerData: { url, requests } });
+  const [result] = await once(sender, "message");
+  await sender.terminate();
+  return result;
+}
 
 function openPulls(gh) {
   const added = Array.from({ length: FILES - 1 }, (_, index) => [`src/part${index}.ts`, numberedLines(LINES)]);
@@ -46,10 +63,8 @@ export async function appRows(): Promise<Row[]> {
   const app = await startApp({ gh, model, env: { COUNCIL_RUNS: IN_FLIGHT, COUNCIL_MODEL_CALLS: 5 * IN_FLIGHT } });
   try {
     await app.idle();
-    const startedAt = performance.now();
-    const replies = await Promise.all(webhooks.map(app.deliver));
-    const slowest = performance.now() - startedAt;
-    if (replies.some(({ text }) => text !== "queued")) throw new Error("A delivery was not queued.");
+    const { replies, slowest } = await sendAtOnce(`${app.url}/api/github/webhooks`, webhooks);
+    if (replies.some((text) => text !== "queued")) throw new Error("A delivery was not queued.");
 
     let peak = 0;
     const sampler = setInterval(() => (peak = Math.max(peak, megabytesOf(app.pid))), 200);

@@ -26,14 +26,18 @@ const BOSS: ConstructorOptions = {
   maintenanceIntervalSeconds: 3600,
 };
 
+const TIDY_EVERY_MS = 5 * 60_000;
+
 const sqlOn =
   (db: Db): Sql =>
   async (text, values) =>
     (await db.executeSql(text, values)).rows;
 
-async function embedded(folder: string): Promise<Database> {
+async function embedded(folder: string, onError: (error: Error) => void): Promise<Database> {
   const unlock = await lockFolder(folder);
-  const pglite = await (await import("./embedded.ts")).openEmbedded(folder);
+  const { openEmbedded, tidy } = await import("./embedded.ts");
+  const pglite = await openEmbedded(folder);
+  const tidying = setInterval(() => tidy(pglite).catch(onError), TIDY_EVERY_MS).unref();
   const db = fromPglite(pglite) as Required<Db>;
   const boss = new PgBoss({ ...BOSS, db, backend: "pglite" });
   return {
@@ -47,6 +51,7 @@ async function embedded(folder: string): Promise<Database> {
       }),
     listen: (channel, listener) => db.listen(channel, listener, listener),
     async close() {
+      clearInterval(tidying);
       await boss.stop();
       await pglite.close();
       unlock();
@@ -72,7 +77,7 @@ export async function openDatabase(
   onError: (error: Error) => void,
 ): Promise<Database> {
   try {
-    const database = DATABASE_URL ? server(DATABASE_URL) : await embedded(COUNCIL_DATA_DIR);
+    const database = DATABASE_URL ? server(DATABASE_URL) : await embedded(COUNCIL_DATA_DIR, onError);
     await database.boss.on("error", onError).start();
     return database;
   } catch (error) {

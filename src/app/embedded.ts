@@ -19,9 +19,27 @@ class SyncingFS extends NodeFS {
   }
 }
 
-/** PostgreSQL inside this process, with each commit synced to disk. The caller holds the folder's lock. */
-export const openEmbedded = (folder: string): Promise<PGlite> =>
+const open = (path: string): Promise<PGlite> =>
   PGlite.create({
-    fs: new SyncingFS(join(folder, "postgres")),
+    fs: new SyncingFS(path),
     startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== "-F"), "-c", "wal_sync_method=fsync"],
   });
+
+/** PostgreSQL inside this process, with each commit synced to disk. The caller holds the folder's lock. */
+export async function openEmbedded(folder: string): Promise<PGlite> {
+  const path = join(folder, "postgres");
+  if (!fs.existsSync(path)) {
+    // Made under another name, so that a kill during the first start leaves nothing half made.
+    const draft = `${path}.new`;
+    fs.rmSync(draft, { recursive: true, force: true });
+    await (await open(draft)).close();
+    fs.renameSync(draft, path);
+  }
+  return open(path);
+}
+
+/** PGlite has no background processes, so without this its tables and its log would only grow. */
+export async function tidy(pglite: PGlite): Promise<void> {
+  await pglite.exec("vacuum analyze");
+  await pglite.exec("checkpoint");
+}

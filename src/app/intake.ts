@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { accessOf } from "../github/access.ts";
+import { writeOnce } from "../github/client.ts";
 import { type Payload, requestFrom } from "../run/event.ts";
 import { acknowledge } from "../run/handle.ts";
 import type { Context } from "./context.ts";
@@ -72,7 +73,11 @@ export class Intake {
     if (stopping.aborted || !(await queue.isUnclaimed(job))) return;
     const github = installations.connect(installation, request.repository, stopping);
     if (!(await accessOf(github)(request.by, "write"))) return;
-    await acknowledge(request, github);
+    await writeOnce(
+      github,
+      () => acknowledge(request, github),
+      async () => undefined,
+    ); // Reacting twice is harmless.
     await queue.markAcknowledged(job);
   }
 }

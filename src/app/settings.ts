@@ -1,6 +1,7 @@
 import { parse } from "yaml";
 import * as z from "zod";
 import { Failure } from "../common/failure.ts";
+import { unique } from "../common/lists.ts";
 import { configSchema } from "../config/schema.ts";
 import { DEFAULT_MODELS, PRICES } from "../model/prices.ts";
 import { howToRegister } from "./register.ts";
@@ -42,7 +43,8 @@ const variables = z.object({
   COUNCIL_MODELS: z
     .string()
     .transform((list) => list.split(/[\s,]+/).filter(Boolean))
-    .default(Object.values(DEFAULT_MODELS)),
+    .default([]),
+  COUNCIL_TIERS: yaml.pipe(configSchema.shape.models).default({}),
   COUNCIL_PRICES: yaml.pipe(configSchema.shape.prices.unwrap()).default({}),
   COUNCIL_RUNS: whole.default(50),
   COUNCIL_RUNS_PER_INSTALLATION: whole.default(10),
@@ -53,7 +55,7 @@ const variables = z.object({
   COUNCIL_TIME_SCALE: z.coerce.number().positive().default(1),
 });
 
-export type Settings = Readonly<z.infer<typeof variables> & { githubUrl: string }>;
+export type Settings = Readonly<z.infer<typeof variables> & { allowedModels: string[]; githubUrl: string }>;
 
 export function settingsFrom(env: NodeJS.ProcessEnv): Settings {
   const given = Object.fromEntries(Object.entries(env).filter(([, value]) => value?.trim()));
@@ -63,14 +65,15 @@ export function settingsFrom(env: NodeJS.ProcessEnv): Settings {
     const mistakes = parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}.`);
     throw new Failure(mistakes.join(" "), "See the variables in docs/app.md.");
   }
-  const { GITHUB_API_URL, GHE_HOST, GHE_PROTOCOL, COUNCIL_MODELS, COUNCIL_PRICES } = parsed.data;
-  const unpriced = COUNCIL_MODELS.find((id) => !Object.hasOwn({ ...PRICES, ...COUNCIL_PRICES }, id));
+  const { GITHUB_API_URL, GHE_HOST, GHE_PROTOCOL, COUNCIL_TIERS, COUNCIL_MODELS, COUNCIL_PRICES } = parsed.data;
+  const allowedModels = unique([...Object.values({ ...DEFAULT_MODELS, ...COUNCIL_TIERS }), ...COUNCIL_MODELS]);
+  const unpriced = allowedModels.find((id) => !Object.hasOwn({ ...PRICES, ...COUNCIL_PRICES }, id));
   if (unpriced) {
     throw new Failure(
-      `COUNCIL_MODELS allows ${unpriced}, which has no known price, so no budget could hold.`,
+      `The model ${unpriced} has no known price, so no budget could hold.`,
       `Set COUNCIL_PRICES to {"${unpriced}": {"input": 3, "output": 15}}, with its dollars per million tokens.`,
     );
   }
   const githubUrl = GITHUB_API_URL ?? (GHE_HOST ? `${GHE_PROTOCOL}://${GHE_HOST}/api/v3` : "https://api.github.com");
-  return { ...parsed.data, githubUrl: githubUrl.replace(/\/$/, "") };
+  return { ...parsed.data, allowedModels, githubUrl: githubUrl.replace(/\/$/, "") };
 }

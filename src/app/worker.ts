@@ -34,6 +34,7 @@ export class Worker {
       .catch((error) => this.#context.log.error(described(error), "The queue could not be read"))
       .finally(() => {
         this.#filling = undefined;
+        if (this.#woken && !this.#context.stopping.aborted) this.wake();
       });
   }
 

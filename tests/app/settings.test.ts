@@ -57,10 +57,16 @@ describe("the operator's limits", () => {
     const config = loadConfig("models: {deep: claude-new}\nprices: {claude-new: {input: 0, output: 0}}");
     expect(() => restrict(config, settings())).toThrow("does not allow the model `claude-new`");
     const allowing = settings({
-      COUNCIL_MODELS: "claude-haiku-5-5, claude-new, claude-opus-5-6",
+      COUNCIL_MODELS: "claude-new",
       COUNCIL_PRICES: '{"claude-new": {"input": 3, "output": 15}}',
     });
     expect(modelsOf(restrict(config, allowing)).deep.price).toMatchObject({ input: 3, output: 15 });
+  });
+
+  test("a tier's model that the operator replaces is no longer allowed", () => {
+    const frugal = settings({ COUNCIL_TIERS: "{heavy: claude-sonnet-5-6}" });
+    expect(modelsOf(restrict(loadConfig(""), frugal)).heavy.id).toBe("claude-sonnet-5-6");
+    expect(() => restrict(loadConfig("models: {fast: claude-opus-5-6}"), frugal)).toThrow("does not allow");
   });
 
   test("calls wait for a free place, unless they are aborted", async () => {
