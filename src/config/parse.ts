@@ -66,7 +66,7 @@ export function parseConfig(source: string | undefined, check: (config: Config) 
     .replaceAll("\u00a0", " ")
     .replace(/\r\n?/g, "\n")
     .replace(/(?<=(?:^|[:,[-]) *)[“‘]([^“”‘’\n]*)[”’](?= *(?:[:,\]#]|$))/gm, (_, inner) => JSON.stringify(inner));
-  const document = parseDocument(plain, { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(plain, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const lineAt = (offset = 0): string => `Line ${lineCounter.linePos(offset).line}:`;
   const syntax = document.errors.map(({ pos, message }) => `${lineAt(pos[0])} ${message}.`);
   visit(document, {
@@ -75,8 +75,7 @@ export function parseConfig(source: string | undefined, check: (config: Config) 
         syntax.unshift(`${lineAt(alias.range?.[0])} a value that starts with \`*\` needs quotes.`);
     },
     // A key with nothing after it, as when all its entries are commented out, sets nothing.
-    Pair: (_, { value }, parents) =>
-      isScalar(value) && value.value === null && parents.length <= 2 ? visit.REMOVE : undefined,
+    Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined),
   });
   if (syntax.length) throw failure(syntax.slice(0, 1));
 

@@ -35,7 +35,7 @@ export const configSchema = z.strictObject({
     .describe("Which findings open a review thread. Nits never do."),
   max_threads: numeric(z.int().min(0).max(30)).default(10).describe("The most threads that one review opens."),
   labels: z
-    .record(text, text.nullable())
+    .record(text, text)
     .default({})
     .describe('A label, and the command that it runs. "council" and "huddle" are built in; "off" switches one off.'),
   auto_reviews: numeric(z.int().min(1).max(100))

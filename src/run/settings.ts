@@ -51,7 +51,7 @@ export const personasOf = ({ personas }: Config): Record<string, Persona> => ({
 /** Label, in lower case, to the command that it runs. */
 export function labelsOf({ labels }: Config): Map<string, string> {
   const all = Object.entries({ council: "/council", huddle: "/huddle", ...labels });
-  const commands = new Map(all.map(([name, command]) => [name.toLowerCase(), command ?? "off"]));
+  const commands = new Map(all.map(([name, command]) => [name.toLowerCase(), command]));
   return new Map(
     [...commands].flatMap(([name, command]) => (slug(command) === "off" ? [] : [[name, command.replace(/^\/?/, "/")]])),
   );

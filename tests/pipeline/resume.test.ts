@@ -124,7 +124,10 @@ test.each([1, 2, 3, 4, 5, 6])("a crash after write %i of the verdict is finished
     const writing = method !== "GET" && !body?.query?.startsWith("query");
     return writing && ++writes === limit ? { status: 401, after: true } : undefined;
   };
-  await deliver(event, { journal, onReport: () => void (revive = gh.intercept(dying)) }).catch(() => {});
+  const onReport = () => {
+    revive = gh.intercept(dying);
+  };
+  await deliver(event, { journal, onReport }).catch(() => {});
   expect(writes).toBe(limit);
   revive();
   await deliver(event, { journal });
