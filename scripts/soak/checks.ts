@@ -6,8 +6,7 @@ import { TOPIC } from "./scene.ts";
 
 /** With a tenth of calls failing, retries should carry nearly every run. An App that only fails visibly is no good. */
 const MOST_FAILED = 0.2;
-/** The solvers of a run all get the same request, so it is a repeat only once the last of them has its answer. */
-const TWINS = "/blind/Solver ";
+const SOLVERS = 3;
 
 /** What readers see on a thread in answer to one command. */
 export function answersTo({ id, thread }) {
@@ -41,16 +40,21 @@ function inOrder({ commands }) {
   });
 }
 
+const isSolver = (key: string) => key.includes("/blind/Solver ");
+
+/** The solvers of a run all get the same request, so it is a repeat only once each of them has its answer. */
+const allSolvedAt = (steps, job: string) =>
+  steps.filter((step) => step.job === job && step.call !== null && isSolver(step.key))[SOLVERS - 1]?.at ?? Infinity;
+
 /** No step is written twice, and no request is sent again while its answer is in a journal. */
 function paidOnce({ steps, calls }) {
   const lastStepAt = new Map(steps.map(({ job, at }) => [job, at]));
-  const lastTwinAt = new Map(steps.filter(({ key }) => key.includes(TWINS)).map(({ job, at }) => [job, at]));
   const requests = calls.map(({ body }) => digest(body));
   const written = new Set();
   return steps.flatMap(({ job, key, call, at }) => {
     if (written.has(job + key)) return `the step ${key} was done twice`;
     written.add(job + key);
-    const since = key.includes(TWINS) ? lastTwinAt.get(job) : at;
+    const since = isSolver(key) ? allSolvedAt(steps, job) : at;
     const isRepeat = ({ startedAt }, index) =>
       requests[index] === requests[call] && startedAt > since && startedAt <= lastStepAt.get(job);
     return call !== null && calls.some(isRepeat) ? `the call ${key} was paid twice` : [];
