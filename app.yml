@@ -1,6 +1,6 @@
 # The App's manifest. `npm start` without APP_ID prints a link that fills in GitHub's form from this file.
 name: Council
-url: https://github.com
+url: https://github.com/council-bot/council
 description: Several personas review a pull request or a decision, blind and in parallel, and the dissent stays visible.
 
 # Whoever installs the App spends the operator's API key.

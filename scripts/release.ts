@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { HOME } from "../src/run/help.ts";
 
 // The runner installs nothing, so a tag must hold the Action's bundle. The tag's commit is made
 // with an index of its own, which keeps the bundle off the branch and the checkout as it was.
@@ -18,6 +19,8 @@ function refuse(why) {
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const [tag, major] = [`v${version}`, `v${version.split(".")[0]}`];
+const { GITHUB_REPOSITORY: repository = HOME } = process.env;
+if (repository !== HOME) refuse(`users are told to run ${HOME}, but this is ${repository}. See CONTRIBUTING.md.`);
 if (git("status", "--porcelain")) refuse("there are uncommitted changes.");
 if (git("tag", "--list", tag)) refuse(`${tag} exists. Raise the version in package.json.`);
 if (!readFileSync("CHANGELOG.md", "utf8").includes(`## ${version}`))

@@ -5,8 +5,8 @@ export type Hunk = StructuredPatchHunk;
 /** One line of a hunk. A line that is missing from a side has the number that comes next there. */
 export type Row = { mark: string; text: string; old: number; new: number };
 
-/** A run of added and removed lines, with no unchanged line inside. */
-export type Edit = { old: number; new: number; removed: string[]; added: string[] };
+/** A run of added and removed lines, with the unchanged line on each side of it. */
+export type Edit = { old: number; new: number; removed: string[]; added: string[]; above: string; below: string };
 
 /** GitHub's `patch` is the hunks of one file, without a header. */
 export const hunksOf = (patch: string): Hunk[] => parsePatch(patch)[0]?.hunks ?? [];
@@ -25,11 +25,14 @@ export function rowsOf({ oldStart, newStart, lines }: Hunk): Row[] {
 export function editsOf(hunk: Hunk): Edit[] {
   const edits: Edit[] = [];
   let edit: Edit | undefined;
+  let above = "";
   for (const row of rowsOf(hunk)) {
-    if (row.mark === " ") edit = undefined;
-    else {
+    if (row.mark === " ") {
+      if (edit) edit.below = row.text;
+      [edit, above] = [undefined, row.text];
+    } else {
       if (!edit) {
-        edit = { old: row.old, new: row.new, removed: [], added: [] };
+        edit = { old: row.old, new: row.new, removed: [], added: [], above, below: "" };
         edits.push(edit);
       }
       edit[row.mark === "+" ? "added" : "removed"].push(row.text);

@@ -17,7 +17,7 @@ export const TOO_LARGE = "The repository is too large to search. Its files can s
 
 /**
  * A commit's files, end to end in one unlinked temporary file. No path from the archive
- * reaches the file system, and a crash leaves nothing behind.
+ * reaches the file system, and a crash leaves no code behind.
  */
 export class Snapshot {
   #file: FileHandle;

@@ -94,7 +94,11 @@ export class Calls {
       const why = `the budget of ${dollars(this.budget.cap)} does not cover this call`;
       return {
         paidCents: 0,
-        problem: { why, fix: "Raise `budget` in `.github/council.yml`, or ask for less.", final: true },
+        problem: {
+          why,
+          fix: "Raise `budget` in `.github/council.yml`, or ask for less. An App's operator may have set a lower one.",
+          final: true,
+        },
       };
     }
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Cancelled, Interrupted, messageOf } from "../common/failure.ts";
 import { clip } from "../common/text.ts";
+import { together } from "../common/together.ts";
 import type { Content, Message, Problem } from "../model/model.ts";
 import type { Turn } from "./calls.ts";
 import type { Step } from "./journal.ts";
@@ -57,7 +58,7 @@ async function useTools(
   line: Line,
   allowance: { chars: number },
 ): Promise<Content[]> {
-  const results = await Promise.all(
+  const results = await together(
     uses.map(({ name, input }, index): ToolResult | Promise<ToolResult> => {
       const tool = line.room.tools.find((each): each is Tool => each.name === name && "run" in each);
       if (!tool) return { text: "That tool is not for this turn.", failed: true };

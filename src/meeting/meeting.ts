@@ -3,6 +3,7 @@ import pLimit from "p-limit";
 import { digest } from "../common/digest.ts";
 import { Failure } from "../common/failure.ts";
 import { groupBy, sum } from "../common/lists.ts";
+import { together } from "../common/together.ts";
 import { centsFor, tokensIn } from "../model/prices.ts";
 import { type Block, md } from "../report/blocks.ts";
 import type { Minutes } from "../report/report.ts";
@@ -90,14 +91,11 @@ export function openMeeting(setup: Setup): { meeting: Meeting; minutes(): Minute
 
     progress("now", md`${round}: 0 of ${seats.length} done`);
     const limit = pLimit(ask.atOnce ?? Number.POSITIVE_INFINITY);
-    // All must end before anything is thrown, so that no call is paid for after the minutes are closed.
-    const results = await Promise.allSettled(own.map((entry) => limit(hear, entry)));
-    clearTimeout(grace);
-    setup.signal.removeEventListener("abort", stop);
-    const voices = results.flatMap((result) => {
-      if (result.status === "rejected") throw result.reason;
-      return result.value;
+    const heard = await together(own.map((entry) => limit(hear, entry))).finally(() => {
+      clearTimeout(grace);
+      setup.signal.removeEventListener("abort", stop);
     });
+    const voices = heard.flat();
     setup.signal.throwIfAborted();
     if (voices.length === 0 && !ask.optional) throw cause;
     return voices;

@@ -19,7 +19,9 @@ export const rebuttal = shape({
     argument: required(
       "Rebut the strongest point against you, or say why it holds. Only what is new, in at most 100 words.",
     ),
-    concession: z.string().describe('What you concede this round, in one sentence, or "".'),
+    concession: z
+      .string()
+      .describe('What you concede this round, in at most 20 words, or "". Concede only what changes your advice.'),
     on_findings: z
       .array(z.object({ id: z.string(), reply: z.string() }))
       .describe("Only others' findings that you dispute, or can add evidence to."),
@@ -27,7 +29,9 @@ export const rebuttal = shape({
     position: required("Your position now, in one or two sentences."),
     evidence: z
       .string()
-      .describe('If your stance changed, the fact that changed it. That others disagree is not one. Otherwise "".'),
+      .describe(
+        'If your stance changed, the fact that changed it, in at most 25 words. That others disagree is not one. Otherwise "".',
+      ),
   }),
   words: (answer) => ({
     tags: [answer.stance],
@@ -130,9 +134,13 @@ export async function debate(room: Meeting, openers: Debater[], terms: Terms = {
       const conceded = [concession, changed && `Moved from "${debater.stance}" to "${stance}": ${evidence}`]
         .filter(Boolean)
         .join(" ");
-      if (conceded) objections.push({ seat: voice.name, words: `(concedes) ${conceded}` });
+      if (conceded) objections.push({ seat: voice.name, words: `(concedes) ${conceded}`, fromDebate: true });
       if (first && assigned?.seat === voice.name)
-        objections.push({ seat: voice.name, words: `(assigned to argue ${assigned.option}) ${argument}` });
+        objections.push({
+          seat: voice.name,
+          words: `(assigned to argue ${assigned.option}) ${argument}`,
+          fromDebate: true,
+        });
       for (const { id, reply } of answer.on_findings) {
         open
           .find(({ label, seat }) => label === id && seat !== voice.name)

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { squashed } from "../packet/locate.ts";
 import { worstFirst } from "../report/findings.ts";
-import { type Dissent, type Finding, SEVERITIES, type Tracked } from "../report/report.ts";
+import { type Dissent, type Finding, SEVERITIES, type Settled, type Tracked } from "../report/report.ts";
 import type { Claim } from "./claims.ts";
 import { choice } from "./fields.ts";
 
@@ -34,7 +34,7 @@ export function applyRulings(
   claims: Claim[],
   rulings: Ruling[],
   earlier: Map<string, Tracked>,
-): { findings: Finding[]; setAside: Dissent[]; upheld: Set<string> } {
+): { findings: Finding[]; setAside: Dissent[]; regraded: Settled[]; upheld: Set<string> } {
   const ruled = new Map(rulings.map((ruling) => [ruling.id, ruling]));
   const grounded = new Map(claims.flatMap((claim) => (claim.anchor ? [[claim.label, claim]] : [])));
 
@@ -53,6 +53,7 @@ export function applyRulings(
 
   const findings: Finding[] = [];
   const setAside: Dissent[] = [];
+  const regraded: Settled[] = [];
   const upheld = new Set<string>();
   const roots = new Map([...grounded.values()].map((claim) => [claim, original(claim)]));
   for (const claim of new Set(roots.values())) {
@@ -71,7 +72,8 @@ export function applyRulings(
     }
     for (const { seat } of group) upheld.add(seat);
     const severity = ruling?.severity ?? (group.toSorted(worstFirst)[0] as Claim).severity;
-    const named = ruling?.ruling === "duplicate" && earlier.has(ruling.same_as);
+    const named = ruling?.ruling === "duplicate" ? earlier.get(ruling.same_as) : undefined;
+    if (named && worstFirst(named, { severity }) > 0) regraded.push({ id: named.id, how: "regraded", severity });
     // The same lines are the same finding, unless something worse has been found in them.
     if (named || [...earlier.values()].some((old) => samePlace(old, claim) && worstFirst(old, { severity }) <= 0))
       continue;
@@ -97,5 +99,5 @@ export function applyRulings(
   const unverified = claims
     .filter(({ anchor }) => !anchor)
     .map(({ label: _label, blind: _blind, ...finding }) => finding);
-  return { findings: [...findings.sort(worstFirst), ...unverified], setAside, upheld };
+  return { findings: [...findings.sort(worstFirst), ...unverified], setAside, regraded, upheld };
 }

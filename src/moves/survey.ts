@@ -3,6 +3,7 @@ import * as z from "zod";
 import { Failure } from "../common/failure.ts";
 import { paragraphs, tagged } from "../common/tagged.ts";
 import { clip } from "../common/text.ts";
+import { together } from "../common/together.ts";
 import { shape } from "../meeting/shape.ts";
 import type { Meeting, Room, Seat } from "../meeting/types.ts";
 import type { Part } from "../packet/parts.ts";
@@ -45,7 +46,7 @@ async function affordable(meeting: Meeting, source: Source, seats: Seat[]): Prom
   if (over === 0)
     throw new Failure(
       "The budget does not cover even one part of this change.",
-      "Raise `budget` in `.github/council.yml`.",
+      "Raise `budget` in `.github/council.yml`. An App's operator may have set a lower one.",
     );
   const beyond = over < 0 ? [] : parts.slice(over);
   source.miss(beyond.flatMap(({ paths }) => paths.map((path) => ({ path, why: "beyond the budget" }))));
@@ -83,8 +84,7 @@ export async function survey(meeting: Meeting, source: Source, seats: Seat[], ow
     return voices.map(({ name: seat, answer }) => ({ seat, part: name, ...answer }));
   };
   const reading = (await affordable(meeting, source, seats)).map((part, index) => limit(read, part, index));
-  await Promise.allSettled(reading);
-  const taken = (await Promise.all(reading)).flat();
+  const taken = (await together(reading)).flat();
 
   function briefed(seat: Seat): Seat {
     const mine = taken.filter((entry) => entry.seat === seat.name);

@@ -7,6 +7,7 @@ import { worstFirst } from "../report/findings.ts";
 import type { Dissent, Finding, Settled, Tracked } from "../report/report.ts";
 import { CHAIR, type Statement, unnamed } from "./chair.ts";
 import { type Claim, claimText } from "./claims.ts";
+import { fixedField, recall } from "./earlier.ts";
 import { choice } from "./fields.ts";
 import { applyRulings, RULING_RULES, rulingsField } from "./rulings.ts";
 
@@ -15,9 +16,7 @@ const MAX_CHECKED = 80;
 
 const judging = {
   rulings: rulingsField,
-  fixed: z
-    .array(z.object({ id: z.string(), how: z.string().describe("One sentence: what in the code fixes it.") }))
-    .describe("Each <earlier_finding> that you confirmed is fixed. Leave out any that you did not confirm."),
+  fixed: fixedField,
   dissent: z
     .array(
       z.object({
@@ -37,7 +36,7 @@ export function closingShape<F extends z.ZodRawShape>(name: `submit_${string}`, 
   return { name, description, schema } as Shape<Judgement & z.infer<z.ZodObject<F>>> & { schema: z.ZodObject };
 }
 
-export type Objection = { seat: string; words: string };
+export type Objection = Omit<Dissent, "fate" | "why">;
 
 export type Case<T> = {
   shape: Shape<T>;
@@ -61,28 +60,6 @@ export type Synthesis<T> = {
   refuted: string[];
 };
 
-async function earlierText(meeting: Meeting, source: Source, earlier: Map<string, Tracked>): Promise<string> {
-  const places = await meeting.step("earlier", () =>
-    Promise.all([...earlier.values()].map(({ path, quote, line }) => source.locate(path, quote, line))),
-  );
-  const texts = [...earlier].map(([id, { path, title, text, quote, dismissedBy }], index) => {
-    const anchor = places[index]?.anchor;
-    const now = anchor
-      ? `Its code is ${anchor.side === "LEFT" ? "among the removed lines" : `now at line ${anchor.from}`}.`
-      : "Its code has changed or gone.";
-    return tagged("earlier_finding", [title, text, tagged("code", quote), now].join("\n"), {
-      id,
-      path,
-      state: dismissedBy ? "dismissed" : "open",
-    });
-  });
-  return paragraphs(
-    ...texts,
-    texts.length > 0 &&
-      "These are already posted. A <finding> about the same defect, however it is worded, is a duplicate of the earlier one. Changed code is not proof of a fix: check that the defect itself is gone.",
-  );
-}
-
 /** The closing call: the chair checks the findings, answers the dissent, and sums up. */
 export async function synthesise<T extends Judgement>(
   meeting: Meeting,
@@ -92,7 +69,7 @@ export async function synthesise<T extends Judgement>(
 ): Promise<Synthesis<T>> {
   const { shape, task, objections, claims = [], standing = [], chair = CHAIR } = brief;
   const masks = unnamed(meeting, key, brief.statements);
-  const earlier = new Map(standing.map((finding, index) => [`E${index + 1}`, finding]));
+  const earlier = await recall(meeting.within(key), source, standing);
   const checked = claims
     .filter(({ anchor }) => anchor)
     .sort(worstFirst)
@@ -103,7 +80,7 @@ export async function synthesise<T extends Judgement>(
     masks.text,
     ...checked.map((claim) => claimText(claim, true)),
     checked.length > 0 && RULING_RULES,
-    await earlierText(meeting.within(key), source, earlier),
+    earlier.text,
     ...order.map((objection) =>
       tagged("dissent", objection.words, { id: idOf(objection), from: masks.labelOf(objection.seat) }),
     ),
@@ -119,18 +96,14 @@ export async function synthesise<T extends Judgement>(
   });
   const answer = voice && masks.restore(voice.answer);
 
-  const settled = (answer?.fixed ?? []).flatMap(({ id, how }): Settled[] => {
-    const finding = earlier.get(id);
-    const raisedAgain = answer?.rulings.some(({ ruling, same_as }) => ruling === "duplicate" && same_as === id);
-    if (!finding || raisedAgain) return [];
-    earlier.delete(id);
-    return [{ id: finding.id, how: "fixed", why: how }];
-  });
-  const { findings, setAside, upheld } = applyRulings(claims, answer?.rulings ?? [], earlier);
+  const rulings = answer?.rulings ?? [];
+  const fixed = earlier.confirm(answer?.fixed.filter(({ id }) => !rulings.some(({ same_as }) => same_as === id)) ?? []);
+  const open = new Map([...earlier.findings].filter(([, finding]) => !fixed.some(({ id }) => id === finding.id)));
+  const { findings, setAside, regraded, upheld } = applyRulings(claims, rulings, open);
   const logged = objections.map((objection) => {
     const entry = answer?.dissent.find(({ id }) => id === idOf(objection));
     return { ...objection, fate: entry?.fate ?? "not addressed", why: entry?.reason ?? "" };
   });
   const refuted = [...new Set(setAside.map(({ seat }) => seat))].filter((seat) => !upheld.has(seat));
-  return { answer, findings, dissent: [...logged, ...setAside], settled, refuted };
+  return { answer, findings, dissent: [...logged, ...setAside], settled: [...fixed, ...regraded], refuted };
 }

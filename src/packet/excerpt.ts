@@ -1,12 +1,15 @@
 import { editsOf, type Hunk, type Row, rowsOf } from "../common/diff.ts";
+import { clip } from "../common/text.ts";
 import { enclosingFunction } from "./enclosing.ts";
+import { MAX_LINE } from "./limits.ts";
 
 const MARGIN = 8;
 
 export const numbered = (lines: string[], first: number): string =>
-  lines.map((text, index) => `${first + index}   ${text}`).join("\n");
+  lines.map((text, index) => `${first + index}   ${clip(text, MAX_LINE)}`).join("\n");
 
-const shown = ({ mark, text, old, new: fresh }: Row): string => `${mark === "-" ? old : fresh} ${mark} ${text}`;
+const shown = ({ mark, text, old, new: fresh }: Row): string =>
+  `${mark === "-" ? old : fresh} ${mark} ${clip(text, MAX_LINE)}`;
 
 /** The lines worth showing around the chosen hunks: each edit's function, or else a margin. */
 function wantedLines(hunks: Hunk[], lines: string[]): Uint8Array {

@@ -3,6 +3,8 @@ import { Failure } from "../common/failure.ts";
 /** GitHub lists no more files of a pull request than this. */
 export const MAX_FILES = 3000;
 export const MAX_DIFF_LINES = 300_000;
+/** A longer line is data, such as an inlined image, and only its start is shown. */
+export const MAX_LINE = 5000;
 /** A larger file is neither searched nor read. */
 export const MAX_FILE_BYTES = 2_000_000;
 

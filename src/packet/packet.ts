@@ -7,7 +7,7 @@ import { clip } from "../common/text.ts";
 import type { Unread } from "../report/report.ts";
 import { describe } from "./discussion.ts";
 import { readGuidelines } from "./guidelines.ts";
-import { MAX_DIFF_LINES, MAX_FILES, tooLarge } from "./limits.ts";
+import { MAX_DIFF_LINES, MAX_FILES, MAX_LINE, tooLarge } from "./limits.ts";
 import { intoParts, PART_CHARS, type Part, piecesOf } from "./parts.ts";
 import { type Fingerprints, fingerprint, freshHunks, type Reviewed, sameEdits } from "./progress.ts";
 import type { ChangedFile, Subject } from "./subject.ts";
@@ -141,6 +141,8 @@ export async function buildPacket(subject: Subject, reading: Reading): Promise<P
       const safe = masked({ hunks: file.hunks, text: texts.get(path) ?? "" }, sides.flat().join("\n"));
       texts.set(path, safe.text);
       files.push({ ...file, hunks: safe.hunks });
+      if (sides[1]?.some((line) => line.length > MAX_LINE))
+        leftOut.push({ path, why: `only the ends of lines over ${MAX_LINE} characters` });
     }
   }
 
@@ -153,7 +155,14 @@ export async function buildPacket(subject: Subject, reading: Reading): Promise<P
     .join("\n\n");
   const restFits = parts.length <= 1 && rest.length + (parts[0]?.text.length ?? 0) <= PART_CHARS;
   const { text, topic } = describe(subject.discussion, reading.topic);
-  const brief = paragraphs(text, fileList(all, [...leftOut, ...unreadable]), tagged("topic", topic));
+  const brief = paragraphs(
+    text,
+    fileList(
+      all,
+      [...leftOut, ...unreadable].filter(({ path }) => !Object.hasOwn(fingerprints, path)),
+    ),
+    tagged("topic", topic),
+  );
   return {
     isChange: base !== undefined,
     commit,

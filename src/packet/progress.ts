@@ -3,14 +3,17 @@ import { digest } from "../common/digest.ts";
 import type { Unread } from "../report/report.ts";
 import type { ChangedFile } from "./subject.ts";
 
-/** Per path, a fingerprint of each edit. They hold no line numbers or context, so a merge of the base keeps them. */
+/**
+ * Per path, a fingerprint of each edit with the line on each side of it. Moving an edit changes it.
+ * A clean merge of the base does not, as git reports a conflict when changes touch.
+ */
 export type Fingerprints = Record<string, string[]>;
 
 /** What an earlier verdict covered. */
 export type Reviewed = { commit: string; fingerprints: Fingerprints; unread: Unread[] };
 
 const printsOf = (hunk: Hunk): string[] =>
-  editsOf(hunk).map(({ removed, added }) => digest(removed, added).slice(0, 8));
+  editsOf(hunk).map(({ above, removed, added, below }) => digest(above, removed, added, below).slice(0, 8));
 
 export const fingerprint = (file: ChangedFile): string[] =>
   file.hunks.length ? file.hunks.flatMap(printsOf) : [digest(file.status, file.oldPath).slice(0, 8)];

@@ -3,8 +3,6 @@ import ignore from "ignore";
 import { splitLines } from "../common/text.ts";
 import type { ChangedFile } from "./subject.ts";
 
-const MAX_LINE = 20_000;
-
 const LOCKFILE =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json|go\.sum|Package\.resolved|[^/]*\.(lock|lockb|lockfile|lock\.hcl))$/;
 const GENERATED =
@@ -59,7 +57,6 @@ export function reasonToLeaveOut(
 export function reasonUnreadable({ opaque, hunks }: ChangedFile): string | undefined {
   const lines = hunks.flatMap((hunk) => hunk.lines);
   if (opaque) return opaque;
-  if (lines.some((line) => line.length > MAX_LINE)) return "its lines are too long";
   // Source that only mentions the replacement character has it inside quotes or a pattern, not inside a word.
   return lines.some((line) => /\w\ufffd|\ufffd\w/.test(line)) ? "not UTF-8" : undefined;
 }

@@ -122,8 +122,8 @@ export async function postElsewhere(desk: Desk, posts: Post[]): Promise<Block[]>
 
 /** Tells the thread of each fixed finding. */
 export async function postFixed(desk: Desk, settled: Settled[], commit = ""): Promise<void> {
-  for (const { id, how, why } of settled) {
-    const opening = how === "fixed" && desk.posted(marker(id));
+  for (const { id, why } of settled.filter((each) => each.how === "fixed")) {
+    const opening = desk.posted(marker(id));
     if (!opening) continue;
     await desk.spaced();
     await desk.comment(

@@ -35,7 +35,7 @@ function prose(text: string): string[] {
   });
 }
 
-export function inline(value: Inline): string {
+function inline(value: Inline): string {
   if (typeof value === "number") return String(value);
   if (typeof value === "string")
     return value.length > PIECE ? slices(value).map(inertLine).join("\n") : inertLine(value);

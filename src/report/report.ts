@@ -32,14 +32,23 @@ export type Finding = {
 /** A finding of an earlier run that still stands, or that a person dismissed. */
 export type Tracked = Pick<Finding, "id" | "seat" | "severity" | "path" | "quote" | "title" | "text"> & {
   line: number;
+  side: Anchor["side"];
   run: string;
+  commit: string;
   url?: string;
-  dismissedBy?: string;
+  dismissedBy?: string | undefined;
+  /** Its own seat conceded it. */
+  withdrawn?: boolean;
 };
 
-export type Settled = { id: string; how: "fixed" | "withdrawn"; why: string };
+/** What a run decided about an earlier finding. */
+export type Settled = { id: string } & (
+  | { how: "fixed"; why: string }
+  | { how: "withdrawn" }
+  | { how: "regraded"; severity: Severity }
+);
 
-export type Dissent = { seat: string; words: string; fate: string; why: string };
+export type Dissent = { seat: string; words: string; fate: string; why: string; fromDebate?: boolean };
 
 /** A write somewhere else: a comment on another pull request, or a label on this thread. */
 export type Post = { key: string; on: number; blocks: Block[] } | { label: string };

@@ -21,14 +21,16 @@ export function headline(report: Report): string {
   const findings = report.coverage ? counted(openFindings(report)) : "";
   if (report.failure) return report.failure.cancelled ? "cancelled" : "not reviewed";
   const unread = report.coverage?.unread.length;
-  const said = report.outcome?.headline ?? (findings ? "" : "no findings");
+  const said =
+    report.outcome?.headline ??
+    (findings ? "" : report.outcome?.findings?.length ? "no verified findings" : "no findings");
   return [said, findings, unread && `${count(unread, "file")} not read`].filter(Boolean).join(" · ");
 }
 
-function coverageLine({ commit, since, read, unread }: Coverage): Inline {
+function coverageLine({ commit, since, read, unread, leftOut }: Coverage): Inline {
   const at = { code: commit.slice(0, 7) };
   const files = read + unread.length;
-  if (files === 0) return md`at ${at}`;
+  if (files === 0) return leftOut.length ? md`no file to read at ${at}` : md`with the code at ${at}`;
   const share = unread.length
     ? `${read} of ${count(files, "file")}`
     : `${read > 1 ? "all " : ""}${count(read, "file")}`;
@@ -61,8 +63,17 @@ function councilLine({ minutes, outcome, seconds }: Report, credit: string | und
   return md`<sub>${joined([...seated, outcome?.method ?? "", voices(minutes), bill, caveat].filter(Boolean), " · ")}</sub>`;
 }
 
-export const dissentLine = ({ seat, words, fate, why }: Dissent): Inline =>
+const dissentLine = ({ seat, words, fate, why }: Dissent): Inline =>
   why ? md`**${seat}:** ${words} *${capitalised(fate)}:* ${why}` : md`**${seat}:** ${words} *${capitalised(fate)}.*`;
+
+/** A debate's concessions would bury the disagreement that is left, so they are folded under it. */
+export function dissentLog(entries: Dissent[] = []): Block[] {
+  const debated = entries.filter(({ fromDebate }) => fromDebate);
+  return [
+    { list: entries.filter(({ fromDebate }) => !fromDebate).map(dissentLine) },
+    folded(`${count(debated.length, "point")} conceded or assigned in the debate`, { list: debated.map(dissentLine) }),
+  ];
+}
 
 const fileList = (title: string, files: Unread[] = []): Block =>
   folded(`${title}: ${count(files.length, "file")}`, {
@@ -112,7 +123,7 @@ const roundsIn = (blocks: Block[]): string[] =>
 export function verdict(report: Report, layout: Layout = {}): { body: Block[]; appendix: Block[] } {
   const { outcome, failure, minutes, coverage } = report;
   const rounds = groupBy(minutes.said, ({ round }) => round);
-  const dissent = section("Dissent", { list: outcome?.dissent?.map(dissentLine) ?? [] });
+  const dissent = section("Dissent", ...dissentLog(outcome?.dissent));
   const main = outcome
     ? [...outcome.blocks, dissent, ...(outcome.closing ?? [])]
     : [...rounds.keys()].slice(0, 1).map((round) => section(round, { round }));

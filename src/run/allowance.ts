@@ -1,6 +1,6 @@
 import { digest } from "../common/digest.ts";
 import { Failure } from "../common/failure.ts";
-import { dollars } from "../common/text.ts";
+import { count, dollars } from "../common/text.ts";
 import type { Config } from "../config/schema.ts";
 import { type Answer, refusal } from "./admit.ts";
 import type { History } from "./history.ts";
@@ -17,16 +17,19 @@ export async function allowance(
   config: Config,
   operator: Operator | undefined,
 ): Promise<{ capCents: number } | Answer> {
-  const { autoRuns, centsToday } = history;
+  const { autoRuns, today } = history;
   if (job.auto && autoRuns.length >= config.auto_reviews) {
     const notice = `Automatic reviews have paused after ${autoRuns.length}. Comment \`/council\` to review the latest commit and resume them.`;
     return { id: `paused-${autoRuns[0]?.run}`, blocks: [notice], notice };
   }
   const { per_run, per_day } = config.budget;
-  const left = per_day * 100 - centsToday;
+  const left = per_day * 100 - today.cents;
   try {
-    if (centsToday > 0 && left < LEAST_CENTS) {
-      const cause = `Not reviewed: ${dollars(centsToday)} of this thread's ${dollars(per_day * 100)} a day is spent.`;
+    if (today.cents > 0 && left < LEAST_CENTS) {
+      const assumed = today.unfinished
+        ? `, counting ${count(today.unfinished, "run")} that never ended at the full cap`
+        : "";
+      const cause = `Not reviewed: ${dollars(today.cents)} of this thread's ${dollars(per_day * 100)} a day is spent${assumed}.`;
       throw new Failure(cause, "Wait, or raise `budget.per_day` in `.github/council.yml`.");
     }
     const wanted = Math.min(per_run * 100, left);

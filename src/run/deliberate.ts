@@ -10,6 +10,7 @@ import { buildPacket, type Packet, type Reading } from "../packet/packet.ts";
 import { sourceOf } from "../packet/source.ts";
 import type { Subject } from "../packet/subject.ts";
 import type { Report } from "../report/report.ts";
+import { carry } from "./carry.ts";
 import { type Command, flagsOf, modeOf } from "./command.ts";
 import { modelsOf, personasOf } from "./settings.ts";
 
@@ -68,7 +69,7 @@ export async function deliberate(sitting: Sitting): Promise<Report> {
     result = { failure: { ...explain(cause), cancelled: cause instanceof Cancelled } };
   }
 
-  const carried = input.standing.filter(({ id }) => !result.outcome?.settled?.some((settled) => settled.id === id));
+  const carried = carry(input.standing, result.outcome?.settled);
   return masked({
     title: mode.title,
     ...result,

@@ -6,34 +6,19 @@ import type { Desk } from "../publish/desk.ts";
 import type { VerdictRecord } from "../publish/records.ts";
 import { collapse } from "../publish/review.ts";
 import type { Status } from "../publish/status.ts";
-import { chunksOf, postElsewhere, postFixed, postVerdict, trackingId } from "../publish/verdict.ts";
+import { chunksOf, postElsewhere, postFixed, postVerdict } from "../publish/verdict.ts";
 import { type Inline, md } from "../report/blocks.ts";
 import { counted, grounded, openFindings } from "../report/findings.ts";
-import type { Report, Tracked } from "../report/report.ts";
+import type { Report } from "../report/report.ts";
 import { headline } from "../report/verdict.ts";
+import { toStore } from "./carry.ts";
 import { modeOf } from "./command.ts";
 import { type History, kindOf, topicOf } from "./history.ts";
 import type { Job } from "./scene.ts";
 import type { Services } from "./services.ts";
 
-const MAX_TRACKED_TEXT = 600;
-
 export function recordOf({ run, command }: Job, report: Report, packet: Packet | undefined): VerdictRecord {
-  const { outcome, failure, coverage, carried } = report;
-  const fresh = grounded(report).map((finding): Tracked => {
-    const { seat, severity, path, quote, title, text, anchor } = finding;
-    return {
-      id: trackingId(run, finding),
-      run,
-      seat,
-      severity,
-      path,
-      quote,
-      title: clip(title, 200),
-      text: clip(text, MAX_TRACKED_TEXT),
-      line: anchor?.from ?? 1,
-    };
-  });
+  const { outcome, failure, coverage } = report;
   const onChange = packet?.isChange && outcome;
   return {
     run,
@@ -45,10 +30,7 @@ export function recordOf({ run, command }: Job, report: Report, packet: Packet |
     topic: topicOf(command),
     kind: kindOf(command),
     dissent: outcome?.dissent ?? [],
-    // Links and dismissals are read from the thread each time, so that reopening a thread reopens its finding.
-    findings: onChange
-      ? [...carried.map(({ url: _url, dismissedBy: _by, ...finding }) => finding), ...fresh]
-      : undefined,
+    findings: onChange ? toStore(report, run, packet.commit) : undefined,
     reviewed:
       onChange && coverage
         ? { commit: packet.commit, fingerprints: packet.fingerprints, unread: coverage.unread }

@@ -8,7 +8,7 @@ export const HOME = "council-bot/council";
 /** A newcomer's two most likely situations come first. */
 const USES = MODES.toSorted((a, b) => Number(!!b.rolling) - Number(!!a.rolling)).flatMap(({ uses }) => uses);
 
-export const usesTable = (): Block => ({
+const usesTable = (): Block => ({
   table: [
     ["When", "Type"],
     ...USES.map(([situation, command]) => [situation, { code: command }]),

@@ -60,9 +60,10 @@ export class History {
   }
 
   /** A run that was killed could not say what it spent, so it counts at its cap. */
-  get centsToday(): number {
+  get today(): { cents: number; unfinished: number } {
     const today = this.runs.filter(({ at }) => Date.now() - Date.parse(at) < DAY_MS);
-    return sum(today.map(({ ended, cents, capCents }) => (ended ? cents : Math.max(cents, capCents))));
+    const cents = sum(today.map(({ ended, cents, capCents }) => (ended ? cents : Math.max(cents, capCents))));
+    return { cents, unfinished: today.filter(({ ended }) => !ended).length };
   }
 
   /** The automatic runs since a person last gave a command. */

@@ -54,7 +54,7 @@ test("phased: a lens sees only the synopsis and the chair's question, and raw wo
 test("the plan and each phase summary appear in the status comment while it runs", async () => {
   const world = await start({ answers: { submit_phase: sums } });
   const thread = world.issue();
-  let seen;
+  let seen = "";
   world.answers.submit_summary = async () => {
     await expect.poll(() => statusOf(thread), { timeout: 20_000 }).toContain("White hat:**");
     seen = statusOf(thread);

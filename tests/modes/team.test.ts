@@ -21,7 +21,7 @@ async function team(members, answers = {}) {
 }
 
 test("a member sees another's note and message before its next turn, and only once", async () => {
-  let release;
+  let release = () => {};
   const written = new Promise((resolve) => (release = resolve));
   const list = use("list_files", { path: "", at: "head" });
   const { of, body } = await team({

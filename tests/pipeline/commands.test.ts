@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Interrupted } from "../../src/common/failure.ts";
 import { answersOn, isStatus, OVERLOADED, seatOf, statusOf, useWorlds } from "../support/world.ts";
 
 const start = useWorlds();
@@ -95,6 +96,18 @@ test("the daily cap counts failed runs, and outlives the status comment", async 
   for (let more = 0; more < 6; more++) results.push(await deliver(request.comment(command)));
   expect(results.at(-1).notice).toMatch(/of this thread's \$0.90 a day is spent/);
   expect(model.calls.reduce((total, { cents }) => total + cents, 0)).toBeLessThanOrEqual(90);
+});
+
+test("a run that was killed counts at its cap, and the refusal says so", async () => {
+  const { pull, deliver, answers } = await start({ config: "budget: { per_day: 5 }" });
+  const request = pull();
+  const kill = new AbortController();
+  answers.submit_synthesis = async () => {
+    await expect.poll(() => statusOf(request)).toContain("Council");
+    kill.abort(new Interrupted());
+  };
+  await expect(deliver(request.comment("/council"), { signal: kill.signal })).rejects.toThrow(Interrupted);
+  expect((await deliver(request.comment("/council"))).notice).toContain("counting 1 run that never ended");
 });
 
 test("the cap holds with calls in flight, and leaves room for the chair", async () => {

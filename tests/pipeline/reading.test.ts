@@ -69,6 +69,12 @@ test("what cannot be read is listed, and the rest is reviewed", async () => {
   expect(text.match(/<file path="[^"]+"/g)).toEqual(['<file path="src/charge.ts"']);
 });
 
+test("one very long line does not keep the rest of its file from review", async () => {
+  const { text, body } = await read({}, { files: { "a.js": `const blob = "${"A".repeat(90_000)}";\nsteal();\n` } });
+  expect(text).toMatch(/A… \[shortened\]\n2 \+ steal/);
+  expect(body).toContain("`a.js`: only the ends of lines over 5000 characters");
+});
+
 test("a rename and a deletion are shown as such, and removed lines get a thread without a suggestion", async () => {
   const files = { "src/gateway.ts": null, "lib/gateway.ts": BEFORE["src/gateway.ts"], "src/charge.ts": null };
   const removed = finding({ line: 4, quote: BEFORE["src/charge.ts"].split("\n")[3], replacement: "  keep();" });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const CLI = join(ROOT, "dist/cli/council.js");
+const CLI = join(ROOT, "dist/cli/council.js");
 export const API_KEY = "test-key-0123456789";
 
 /** Runs a program with only the variables given, so that no real key or token can reach it. */

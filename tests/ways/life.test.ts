@@ -73,7 +73,7 @@ test.each(Object.keys(WAYS))(
     answers.submit_synthesis = (call) => ({
       input: {
         fixed: entries(call, "earlier_finding").flatMap(({ id, text }) =>
-          text.includes("changed or gone") ? { id, how: "The key is the order's." } : [],
+          text.includes("changed or gone") ? { id, path: "pay.js", how: "The key is the order's." } : [],
         ),
       },
     });

@@ -89,7 +89,8 @@ export const council: Run = async (meeting, input) => {
 
   const split = camps(stands).length > 1;
   const stillOpen = standing.filter(
-    ({ id, dismissedBy }) => !dismissedBy && !judged.settled.some((settled) => settled.id === id),
+    ({ id, dismissedBy }) =>
+      !dismissedBy && !judged.settled.some((settled) => settled.id === id && settled.how === "fixed"),
   );
   const counted = tally(stands) + (source.packet.since ? " on the new commits" : "");
   const marks = refuted.map((name) => `${name}'s findings were all set aside`);

@@ -5,7 +5,7 @@ import { CHAIR } from "../../moves/chair.ts";
 import { required } from "../../moves/fields.ts";
 import { type Block, folded, md, section } from "../../report/blocks.ts";
 import { toText } from "../../report/markdown.ts";
-import { dissentLine } from "../../report/verdict.ts";
+import { dissentLog } from "../../report/verdict.ts";
 import type { Run } from "../mode.ts";
 
 const draft = shape({
@@ -34,7 +34,7 @@ export const decided: Run = async (meeting, { source: { packet }, earlier, by, a
     section("Decision", packet.topic, md`Decided by ${by} on ${at.slice(0, 10)}.`),
     section("Context", answer?.context ?? ""),
     section("Options", { list: answer?.options ?? [] }),
-    section("Dissent as it stood", { list: earlier?.dissent.map(dissentLine) ?? [] }),
+    section("Dissent as it stood", ...dissentLog(earlier?.dissent)),
     section("What would reopen it", { list: answer?.reopen ?? [] }),
   ];
   const title = answer?.title ?? "recorded";

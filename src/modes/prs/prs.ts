@@ -3,6 +3,7 @@ import { Failure } from "../../common/failure.ts";
 import { unique } from "../../common/lists.ts";
 import { paragraphs, tagged } from "../../common/tagged.ts";
 import { count, dollars } from "../../common/text.ts";
+import { together } from "../../common/together.ts";
 import type { Meeting } from "../../meeting/types.ts";
 import { CHAIR } from "../../moves/chair.ts";
 import type { OpenPull, Pulls } from "../../packet/pulls.ts";
@@ -79,10 +80,7 @@ async function findPath(scene: Scene, roster: Roster, id: string): Promise<Outco
   const polled = open.filter(({ number }) => roster.numbers.includes(number) && !skipped.includes(number));
   if (polled.length === 0)
     return askBack("No pull request on the roster is open any more.", "Start again with `/huddle --prs`.");
-  const [facts, comments] = await Promise.all([
-    meeting.step("facts", () => gather(pulls, polled, open)),
-    evidence(scene),
-  ]);
+  const [facts, comments] = await together([meeting.step("facts", () => gather(pulls, polled, open)), evidence(scene)]);
   const rounds = await holdRounds(
     meeting,
     facts,
@@ -114,10 +112,7 @@ async function findPath(scene: Scene, roster: Roster, id: string): Promise<Outco
 async function sendGo(scene: Scene, path: Path, sentBefore: number[]): Promise<Outcome> {
   const { meeting, input, pulls, open } = scene;
   const still = open.filter(({ number }) => path.steps.some((step) => step.number === number));
-  const [facts, comments] = await Promise.all([
-    meeting.step("facts", () => gather(pulls, still, open)),
-    evidence(scene),
-  ]);
+  const [facts, comments] = await together([meeting.step("facts", () => gather(pulls, still, open)), evidence(scene)]);
   const unknown = path.steps.flatMap(({ number, hold }) => (hold === "unknown" ? number : []));
   const inOrder = path.steps.map(
     ({ number }) =>

@@ -53,7 +53,7 @@ export const delegateOf = (number: number): Seat => ({
   role: `You are the delegate of PR ${number} in a meeting that orders a repository's open pull requests. Speak only from its facts. Mark what you infer, such as that it is parked, with "(inferred)". Its author's own comment overrides anything that you would infer.`,
 });
 
-export function factText(facts: Facts, pull: Fact): string {
+function factText(facts: Facts, pull: Fact): string {
   const rivals = overlapsOf(facts, pull.number).map(({ other, region }) => `overlaps PR ${other} at ${region}`);
   const needs = pull.needs.map((need) => `${need === pull.stackedOn ? "stacked on" : "depends on"} PR ${need}`);
   const more = rivals.length > MAX_RIVALS ? [`overlaps ${rivals.length - MAX_RIVALS} more`] : [];

@@ -71,6 +71,6 @@ export const reply: Run = async (meeting, input) => {
     headline: own ? "finding withdrawn" : "reply",
     method: "",
     blocks: [{ round: ROUND }, ...offer],
-    settled: own && finding ? [{ id: finding.id, how: "withdrawn", why: own.answer.reply }] : [],
+    settled: own && finding ? [{ id: finding.id, how: "withdrawn" }] : [],
   };
 };

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { paragraphs } from "../../common/tagged.ts";
+import { together } from "../../common/together.ts";
 import { shape } from "../../meeting/shape.ts";
 import type { Meeting, Seat, Voice } from "../../meeting/types.ts";
 import { CHAIR, unnamed } from "../../moves/chair.ts";
@@ -32,7 +33,7 @@ export async function buildTogether(
     "ideas",
     voices.map((voice) => ({ seat: voice.name, text: textOf(voice) })),
   );
-  const [{ seats, letters }, pointed] = await Promise.all([
+  const [{ seats, letters }, pointed] = await together([
     exchange(
       room,
       "build",

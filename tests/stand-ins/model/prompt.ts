@@ -7,7 +7,7 @@ export const forcesTool = (body) => ["any", "tool"].includes(body.tool_choice?.t
 
 export const thinks = (body) => traitsOf(body.model).thinks && body.thinking?.type !== "disabled" && !forcesTool(body);
 
-export const sha256 = (text: string) => createHash("sha256").update(text).digest("base64");
+const sha256 = (text: string) => createHash("sha256").update(text).digest("base64");
 
 const withoutCacheControl = (key: string, value: unknown) => (key === "cache_control" ? undefined : value);
 
