@@ -3,6 +3,7 @@ import { closest, distance } from "fastest-levenshtein";
 /** One spelling for `Security Hawk`, `security_hawk` and `security-hawk.` */
 export const slug = (name: string): string =>
   name
+    .normalize("NFKC")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, "-")
     .replace(/^-|-$/g, "");

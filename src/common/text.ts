@@ -32,7 +32,7 @@ export function visible(markdown: string): string {
   let fence: string | undefined;
   let hidden = false;
   const shown: string[] = [];
-  for (const whole of splitLines(markdown.replace(/[\u{e0000}-\u{e007f}]/gu, ""))) {
+  for (const whole of markdown.replace(/[\u{e0000}-\u{e007f}]/gu, "").split(/\r\n?|\n/)) {
     if (!hidden) fence = fenceAfter(whole, fence);
     if (fence) {
       shown.push(whole);

@@ -6,11 +6,21 @@ import type { ChangedFile } from "../packet/subject.ts";
 const COLOURS = /\u001b\[[\d;]*m/g;
 const MAIL_SIGNATURE = /^-- \n\d+\.\d+.*$/gm;
 
+function tidied(diff: string): string {
+  const text = diff
+    .replace(diff.includes("\n") ? /\r+\n/g : /\r/g, "\n")
+    .replace(COLOURS, "")
+    .replace(MAIL_SIGNATURE, "");
+  const end = text.indexOf("\n", text.trimEnd().length);
+  // Editors add blank lines at the end, or trim the blank context that the last hunk counts on. Spare ones are ignored.
+  return `${end < 0 ? text : text.slice(0, end)}\n\n\n\n\n`;
+}
+
 /** The files of a unified diff, whether git or another tool made it. */
 export function filesIn(diff: string): ChangedFile[] {
   let patches: ReturnType<typeof parsePatch>;
   try {
-    patches = parsePatch(diff.replace(/\r+\n/g, "\n").replace(COLOURS, "").replace(MAIL_SIGNATURE, ""));
+    patches = parsePatch(tidied(diff));
   } catch (error) {
     throw new Failure(
       `The diff cannot be read: ${messageOf(error)}.`,

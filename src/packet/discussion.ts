@@ -33,7 +33,7 @@ function blindfold({ verdicts, comments, body }: Discussion): (text: string, at?
     return lines
       .filter((line) => !isOurs(line))
       .join("\n")
-      .replace(/^\s*>[>\s]*$/gm, "")
+      .replace(/^ *>[> ]*$/gm, "")
       .trim();
   };
 }

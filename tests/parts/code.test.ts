@@ -1,6 +1,7 @@
 import { createTwoFilesPatch, structuredPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { rowsOf } from "../../src/common/diff.ts";
 import { masked } from "../../src/common/secrets.ts";
 import { filesIn } from "../../src/git/patch.ts";
 import { enclosingFunction } from "../../src/packet/enclosing.ts";
@@ -27,6 +28,13 @@ test("every line of an excerpt has its true number, and no changed line is missi
     }),
     { seed: 6 },
   );
+});
+
+test("a diff reads the same with other line ends, and with blank lines added to its end or trimmed from it", () => {
+  const diff = createTwoFilesPatch("a/f", "b/f", "a\nb\n\n", "c\nb\n\n");
+  const rows = (text) => filesIn(text).map(({ path, hunks }) => [path, hunks.flatMap(rowsOf)]);
+  for (const saved of [diff.replaceAll("\n", "\r"), `${diff}   \n`, diff.trimEnd()])
+    expect(rows(saved)).toEqual(rows(diff));
 });
 
 test("a quote is found at its own lines, however it is indented", () => {

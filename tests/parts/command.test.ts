@@ -33,6 +33,7 @@ test.each([
 
 test.each([
   ["  /Council  \r\n", "council", "", {}],
+  ["Thanks.\r/council\rWhy?", "council", "Why?", {}],
   ["> quoted\n/council", "council", "", {}],
   ["```\nx\n```\n/council", "council", "", {}],
   ["\ufeff/council\u00a0—Debate", "council", "", { debate: true }],
