@@ -14,7 +14,7 @@ outputs:
   review-url:
     description: The URL of what was posted.
   blockers:
-    description: The number of open blockers, those of earlier reviews included.
+    description: The number of open blockers, those of earlier reviews included. Empty when the thread was not read.
   unread:
     description: The number of changed files that no review has read.
   report:

@@ -18,8 +18,8 @@ jobs:
     concurrency:
       group: >-
         council-${{ github.event.issue.number || github.event.pull_request.number }}-${{
-        (contains(toJSON(github.event.comment.body), '/council cancel"') || contains(toJSON(github.event.comment.body), '/council cancel\')
-        || contains(toJSON(github.event.comment.body), '/council cancel \')) && github.run_id || 'queue' }}
+        (github.event.comment.body == '/council cancel' || startsWith(toJSON(github.event.comment.body), '"/council cancel\')
+        || startsWith(toJSON(github.event.comment.body), '"/council cancel \')) && github.run_id || 'queue' }}
       queue: max
     runs-on: ubuntu-latest
     timeout-minutes: 60

@@ -45,11 +45,12 @@ async function summarise(report: Report): Promise<void> {
   await core.summary.addRaw(`${fitting.join("\n\n")}\n\n`).write();
 }
 
-function conclude({ end, notice, url = "", blockers = 0, unread = 0, report }: Result): void {
+function conclude({ end, notice, url = "", blockers, unread, report }: Result): void {
   const json = JSON.stringify(report ?? null);
   core.setOutput("review-url", url);
-  core.setOutput("blockers", blockers);
-  core.setOutput("unread", unread);
+  // Unknown is not zero: a gate on these must not pass because the thread was never read.
+  core.setOutput("blockers", blockers ?? "");
+  core.setOutput("unread", unread ?? "");
   core.setOutput(
     "report",
     json.length > MAX_OUTPUT_CHARS && report ? { ...report, minutes: { ...report.minutes, said: [] } } : json,

@@ -105,7 +105,7 @@ export async function writeOnce<T>(
       return await write();
     } catch (error) {
       if (!isUncertain(error)) throw error;
-      await sleep(timing.backoffMs * 3 ** (attempt - 1));
+      await sleep(timing.backoffMs * 4 * attempt); // Long enough for a write that GitHub is still working on to land.
       const found = await find();
       if (found) return found;
       if (attempt === TRIES) throw error;

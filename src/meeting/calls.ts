@@ -51,7 +51,7 @@ export class Calls {
   #step: Step;
   #warm = new WeakMap<Room, Map<string, { started: Promise<void>; at: number }>>();
   #heardTokens = 0;
-  #largestRoom = 0;
+  #chairContext = 0;
 
   constructor(setup: Setup) {
     this.#setup = setup;
@@ -62,7 +62,7 @@ export class Calls {
 
   /** What the closing call may need: the context, what has been said, and a full answer. */
   get chairRoom(): number {
-    const cacheWrite = this.#largestRoom + this.#heardTokens + CHAIR_PROMPT_TOKENS;
+    const cacheWrite = this.#chairContext + this.#heardTokens + CHAIR_PROMPT_TOKENS;
     return CHAIR_CALLS * centsFor(this.#setup.models.deep.price, { cacheWrite, output: MAX_TOKENS.deep });
   }
 
@@ -85,7 +85,8 @@ export class Calls {
     const { id, price } = models[call.tier];
     const tools = call.room.tools.map(declare);
     const shared = sum([system, JSON.stringify(tools), ...call.room.context].map(tokensIn));
-    this.#largestRoom = Math.max(this.#largestRoom, shared);
+    // Blocks after the first are parts of a large change, which the chair does not read.
+    this.#chairContext = Math.max(this.#chairContext, shared - sum(call.room.context.slice(1).map(tokensIn)));
 
     const maxTokens = MAX_TOKENS[call.tier];
     const worst = centsFor(price, { cacheWrite: shared + tokensIn(JSON.stringify(call.messages)), output: maxTokens });

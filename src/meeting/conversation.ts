@@ -9,7 +9,7 @@ import type { Tool } from "./shape.ts";
 import type { Ask, Room, Seat, Voice } from "./types.ts";
 
 const TOOL_TURNS = 5;
-const CALLS_PER_TURN = 8;
+export const CALLS_PER_TURN = 12;
 const CHARS_PER_TURN = 16_000;
 
 const STOPS: Record<string, string> = {
@@ -22,7 +22,8 @@ const STOPS: Record<string, string> = {
 type ToolUse = Extract<Content, { type: "tool_use" }>;
 type ToolResult = { text: string; failed: boolean };
 
-export type Line = {
+/** What a conversation needs from the meeting. */
+export type Channel = {
   key: string;
   room: Room;
   step: Step;
@@ -55,24 +56,24 @@ async function useTools(
   uses: ToolUse[],
   seat: Seat,
   key: string,
-  line: Line,
+  channel: Channel,
   allowance: { chars: number },
 ): Promise<Content[]> {
   const results = await together(
     uses.map(({ name, input }, index): ToolResult | Promise<ToolResult> => {
-      const tool = line.room.tools.find((each): each is Tool => each.name === name && "run" in each);
+      const tool = channel.room.tools.find((each): each is Tool => each.name === name && "run" in each);
       if (!tool) return { text: "That tool is not for this turn.", failed: true };
       if (allowance.chars <= 0 || index >= CALLS_PER_TURN)
         return { text: "The limit on tool calls was reached.", failed: true };
       const call = { seat: seat.name, key: `${key}/tool-${index}` };
-      return tool.replayed ? attempt(tool, input, call) : line.step(call.key, () => attempt(tool, input, call));
+      return tool.replayed ? attempt(tool, input, call) : channel.step(call.key, () => attempt(tool, input, call));
     }),
   );
   return uses.map((use, index) => {
     const { text, failed } = results[index] as ToolResult;
     const shown = failed ? text : clip(text, Math.max(allowance.chars, 0));
     const why = failed ? text : shown !== text && "The result was cut at the limit on bytes.";
-    if (why) line.onSkipped(`${use.name} ${clip(JSON.stringify(use.input), 200)}: ${why}`);
+    if (why) channel.onSkipped(`${use.name} ${clip(JSON.stringify(use.input), 200)}: ${why}`);
     allowance.chars -= shown.length;
     return resultOf(use, { text: shown, failed });
   });
@@ -89,7 +90,7 @@ function validate<T>({ input }: ToolUse, ask: Ask<T>, seat: Seat): { answer: T }
 }
 
 /** One seat's way to an answer: tool turns within their limits, and one more try after a failure. */
-export async function converse<T>(seat: Seat, ask: Ask<T>, line: Line): Promise<Voice<T> | Problem> {
+export async function converse<T>(seat: Seat, ask: Ask<T>, channel: Channel): Promise<Voice<T> | Problem> {
   const turns = ask.turns ?? TOOL_TURNS;
   const allowance = { chars: turns * CHARS_PER_TURN };
   const wanted = `Answer by calling ${ask.shape.name}.`;
@@ -99,11 +100,11 @@ export async function converse<T>(seat: Seat, ask: Ask<T>, line: Line): Promise<
   let retried = false;
 
   for (let number = 1, toolTurns = 0; ; number++) {
-    const key = `${line.key}/turn-${number}`;
+    const key = `${channel.key}/turn-${number}`;
     notes.push((await ask.news?.(seat, `${key}/news`)) ?? "");
     const text = [...notes, wanted].filter(Boolean).join("\n\n");
     const messages: Message[] = [...history, { role: "user", content: [...results, said(text)] }];
-    const turn = await line.turn(key, messages);
+    const turn = await channel.turn(key, messages);
 
     let outcome: { answer: T } | Problem;
     if ("problem" in turn) outcome = turn.problem;
@@ -116,7 +117,7 @@ export async function converse<T>(seat: Seat, ask: Ask<T>, line: Line): Promise<
       const answered: Message[] = [...messages, { role: "assistant", content }];
       if (!submitted && looks.length > 0 && toolTurns <= turns) {
         if (++toolTurns > turns) allowance.chars = 0;
-        results = await useTools(looks, seat, key, line, allowance);
+        results = await useTools(looks, seat, key, channel, allowance);
         history = answered;
         notes = [toolTurns >= turns || allowance.chars <= 0 ? "You have no tool calls left." : ""];
         continue;
@@ -124,7 +125,7 @@ export async function converse<T>(seat: Seat, ask: Ask<T>, line: Line): Promise<
       outcome = submitted ? validate(submitted, ask, seat) : again(STOPS[turn.stop] ?? "no answer was given");
       if (submitted && "answer" in outcome) {
         const owed = [
-          ...(await useTools(looks, seat, key, line, allowance)),
+          ...(await useTools(looks, seat, key, channel, allowance)),
           resultOf(submitted, { text: "Recorded.", failed: false }),
         ];
         return { ...seat, answer: outcome.answer, memory: { messages: answered, owed } };

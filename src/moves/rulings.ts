@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { squashed } from "../packet/locate.ts";
 import { worstFirst } from "../report/findings.ts";
-import { type Dissent, type Finding, SEVERITIES, type Settled, type Tracked } from "../report/report.ts";
+import { type Dissent, type Finding, SEVERITIES, type Settled } from "../report/report.ts";
 import type { Claim } from "./claims.ts";
+import type { Placed } from "./earlier.ts";
 import { choice } from "./fields.ts";
 
 export const rulingsField = z.array(
@@ -26,14 +27,15 @@ type Ruling = z.infer<typeof rulingsField>[number];
 export const RULING_RULES =
   "Rule on every <finding>. Authors switch a reviewer off for one wrong finding, and ship a bug for one missed, so check each against the code yourself. Keep it when you can trace the failure and this change causes or exposes it. Set it aside when the code prevents it, when it was there before, when it is plainly what the change set out to do, or when it is taste or speculation. Findings with one cause are duplicates: keep the clearest. Grade what you keep by its real harm; a blocker needs a failure that you traced.";
 
-const samePlace = (a: Pick<Finding, "path" | "quote">, b: Pick<Finding, "path" | "quote">): boolean =>
-  a.path === b.path && squashed(a.quote) === squashed(b.quote);
+const samePlace = ({ path, anchor: a }: Claim | Placed, { path: other, anchor: b }: Claim): boolean =>
+  path === other && !!a && !!b && a.side === b.side && a.from <= b.to && b.from <= a.to;
 
 /** Turns claims into findings. Nothing is lost: a claim is kept, merged into another, already open, or logged as dissent. */
 export function applyRulings(
   claims: Claim[],
   rulings: Ruling[],
-  earlier: Map<string, Tracked>,
+  earlier: Map<string, Placed>,
+  chair: string,
 ): { findings: Finding[]; setAside: Dissent[]; regraded: Settled[]; upheld: Set<string> } {
   const ruled = new Map(rulings.map((ruling) => [ruling.id, ruling]));
   const grounded = new Map(claims.flatMap((claim) => (claim.anchor ? [[claim.label, claim]] : [])));
@@ -59,24 +61,33 @@ export function applyRulings(
   for (const claim of new Set(roots.values())) {
     const group = [...roots].flatMap(([other, root]) => (root === claim ? other : []));
     const ruling = ruled.get(claim.label);
-    if (ruling?.ruling === "set aside") {
+    const log = (fate: string, why: string): unknown =>
       setAside.push(
         ...group.map(({ seat, title, path, anchor }) => ({
           seat,
           words: `${title} (\`${path}:${anchor?.from}\`).`,
-          fate: "set aside",
-          why: ruling.reason,
+          fate,
+          why,
         })),
       );
+    if (ruling?.ruling === "set aside") {
+      log("set aside", ruling.reason);
       continue;
     }
     for (const { seat } of group) upheld.add(seat);
     const severity = ruling?.severity ?? (group.toSorted(worstFirst)[0] as Claim).severity;
     const named = ruling?.ruling === "duplicate" ? earlier.get(ruling.same_as) : undefined;
     if (named && worstFirst(named, { severity }) > 0) regraded.push({ id: named.id, how: "regraded", severity });
-    // The same lines are the same finding, unless something worse has been found in them.
-    if (named || [...earlier.values()].some((old) => samePlace(old, claim) && worstFirst(old, { severity }) <= 0))
+    if (named) continue;
+    // The same lines are the same finding, unless it is worse. One that the chair kept needs the very same quote.
+    const repeats = (old: Placed): boolean =>
+      samePlace(old, claim) &&
+      worstFirst(old, { severity }) <= 0 &&
+      (!ruling || squashed(old.quote) === squashed(claim.quote));
+    if ([...earlier.values()].some(repeats)) {
+      log("not posted again", "An earlier finding is on these lines.");
       continue;
+    }
 
     const echoes = group
       .filter((other) => other !== claim && (other.seat !== claim.seat || !ruling))
@@ -86,7 +97,7 @@ export function applyRulings(
         text,
       }));
     const act = severity === claim.severity ? "checked" : `checked, and regraded it from ${claim.severity}`;
-    const check = ruling ? [{ seat: "Chair", act, text: ruling.reason }] : [];
+    const check = ruling ? [{ seat: chair, act, text: ruling.reason }] : [];
     const { label: _label, blind: _blind, ...finding } = claim;
     const title = ruling ? claim.title : `${claim.title} (not checked by the chair)`;
     findings.push({

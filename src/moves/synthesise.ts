@@ -99,7 +99,7 @@ export async function synthesise<T extends Judgement>(
   const rulings = answer?.rulings ?? [];
   const fixed = earlier.confirm(answer?.fixed.filter(({ id }) => !rulings.some(({ same_as }) => same_as === id)) ?? []);
   const open = new Map([...earlier.findings].filter(([, finding]) => !fixed.some(({ id }) => id === finding.id)));
-  const { findings, setAside, regraded, upheld } = applyRulings(claims, rulings, open);
+  const { findings, setAside, regraded, upheld } = applyRulings(claims, rulings, open, chair.name);
   const logged = objections.map((objection) => {
     const entry = answer?.dissent.find(({ id }) => id === idOf(objection));
     return { ...objection, fate: entry?.fate ?? "not addressed", why: entry?.reason ?? "" };

@@ -33,6 +33,8 @@ export type StatusRecord = {
   earlierCents: number;
   /** The latest verdict that was posted nowhere else, for each kind of command. */
   quiet: VerdictRecord[];
+  /** A second copy of the findings that stand, since editing a verdict voids its record. */
+  standing?: Pick<VerdictRecord, "at" | "findings"> | undefined;
 };
 
 export type Marker = { id: string; page: number; pages: number; data: string };

@@ -32,7 +32,7 @@ export class Status {
     this.#id = stored?.id ?? `${STATUS}-${digest(run)}`;
     this.#comment = stored?.notes[0];
     const earlierCents = (stored?.record.earlierCents ?? 0) + sum(runs.slice(0, -MAX_RUNS).map(({ cents }) => cents));
-    this.#record = { runs: runs.slice(-MAX_RUNS), earlierCents, quiet: stored?.record.quiet ?? [] };
+    this.#record = { quiet: [], ...stored?.record, runs: runs.slice(-MAX_RUNS), earlierCents };
   }
 
   /** Counts the run from before its first call. */
@@ -61,12 +61,18 @@ export class Status {
   /** Keeps a verdict that is posted nowhere else, if it fits. */
   keep(record: VerdictRecord, chunks: string[]): boolean {
     const quiet = [...this.#record.quiet.filter(({ kind }) => kind !== record.kind), record];
-    const size =
-      seal(this.#desk.thread, this.#id, { ...this.#record, quiet }).length +
-      sum(chunks.map((chunk) => chunk.length + 2));
-    if (size > MAX_BODY - HEADROOM) return false;
-    this.#record.quiet = quiet;
-    return true;
+    return this.#take({ quiet }, sum(chunks.map((chunk) => chunk.length + 2)));
+  }
+
+  copyFindings({ at, findings }: VerdictRecord): void {
+    if (findings) this.#take({ standing: { at, findings } }, 0);
+  }
+
+  #take(more: Partial<StatusRecord>, textLength: number): boolean {
+    const record = { ...this.#record, ...more };
+    const fits = seal(this.#desk.thread, this.#id, record).length + textLength <= MAX_BODY - HEADROOM;
+    if (fits) this.#record = record;
+    return fits;
   }
 
   /** One line, with `below` under it. `cents` ends the run that `begin` began. */

@@ -90,6 +90,7 @@ export async function deliver(
   const outdated = earlier
     .filter(({ record: { mode, topic } }) => replaces && mode === record.mode && topic === record.topic)
     .flatMap(({ notes }) => notes.filter((note) => !note.minimized && !history.status?.notes.includes(note)));
+  status.copyFindings(record);
   const ended = status.end(statusLine(report, url), record.cents, quiet ? below : []);
   await Promise.all([
     optional(

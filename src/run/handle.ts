@@ -9,7 +9,7 @@ import type { Repository } from "../packet/subject.ts";
 import { Desk } from "../publish/desk.ts";
 import { clearDrafts } from "../publish/review.ts";
 import { Status } from "../publish/status.ts";
-import { countOf } from "../report/findings.ts";
+import { counted, countOf } from "../report/findings.ts";
 import { type Admission, admit, refusal } from "./admit.ts";
 import type { Request } from "./event.ts";
 import { History } from "./history.ts";
@@ -114,6 +114,11 @@ export async function giveUp(request: Request, github: GitHub, error: unknown, c
   const mine = running && !running.ended && (running.run === request.id || (running.auto && request.kind === "label"));
   if (request.kind === "command" ? !history.isAnswered(request.id) : mine)
     await answer(desk, refusal(request.id, asFailure(error)));
-  if (mine)
-    await new Status(desk, history.status, history.runs, request.id).end("not reviewed", cents ?? running.cents);
+  if (!mine) return;
+  const access = accessOf(github);
+  const open = counted(
+    (await history.standing((login) => access(login, "write"))).filter(({ dismissedBy }) => !dismissedBy),
+  );
+  const status = new Status(desk, history.status, history.runs, request.id);
+  await status.end(`not reviewed${open && ` · still open: ${open}`}`, cents ?? running.cents);
 }

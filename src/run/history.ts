@@ -104,7 +104,9 @@ export class History {
 
   /** The findings that stand, each with its link, and with who dismissed it if anyone who may has. */
   async standing(mayCommand: (login: string) => Promise<boolean>): Promise<Tracked[]> {
-    const findings = this.verdicts.findLast(({ record }) => record.findings)?.record.findings ?? [];
+    const copy = this.status?.record.standing;
+    const latest = this.verdicts.findLast(({ record }) => record.findings)?.record;
+    const findings = (copy && copy.at > (latest?.at ?? "") ? copy : latest)?.findings ?? [];
     return Promise.all(
       findings.map(async (finding) => {
         const thread = this.#thread.reviewThreads.find(

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { recordsIn } from "../../src/publish/records.ts";
 import { finding } from "../support/shop.ts";
-import { keepsAll, reviewerFinds, ruling, statusOf, useWorlds } from "../support/world.ts";
+import { keepsAll, OVERLOADED, reviewerFinds, ruling, statusOf, useWorlds } from "../support/world.ts";
 
 const start = useWorlds();
 
@@ -37,6 +37,36 @@ test("an edit that is only moved is read again, and one that a merge of the base
   expect(calls("submit_review").at(-1).text).toContain("4   write();\n5 + guard();");
 });
 
+test("a finding is followed through a rename, and a wider quote of it is not posted again when the chair fails", async () => {
+  const code = "prepare();\ncharge(randomKey());\n";
+  const { pull, deliver, answers, calls } = await start({
+    answers: {
+      submit_review: reviewerFinds(finding({ path: "a.js", quote: "charge(randomKey());" })),
+      submit_synthesis: keepsAll,
+    },
+  });
+  const request = pull({ files: { "a.js": code } });
+  await deliver(request.label("council"));
+  answers.submit_review = reviewerFinds(finding({ path: "b.js", quote: code }));
+  answers.submit_synthesis = OVERLOADED;
+  const { blockers, report } = await deliver(request.push({ "a.js": null, "b.js": code }));
+  expect(calls("submit_synthesis")[1].prompt).toMatch(/<earlier_finding id="E1" path="b.js"[\s\S]*now at line 2/);
+  expect([blockers, request.threads.length, report.outcome.dissent.at(-1).fate]).toEqual([1, 1, "not posted again"]);
+});
+
+test("a dismissed finding does not hide one with the same quote elsewhere", async () => {
+  const at = (line) => reviewerFinds(finding({ path: "a.js", line, quote: "run(input);" }));
+  const { pull, deliver, answers } = await start({ answers: { submit_review: at(1), submit_synthesis: keepsAll } });
+  const request = pull({ files: { "a.js": "run(input);\nother();\nrun(input);\n" } });
+  await deliver(request.comment("/council"));
+  request.resolve(request.threads[0], "bob");
+  answers.submit_review = at(3);
+  expect([(await deliver(request.comment("/council"))).blockers, request.threads.map(({ line }) => line)]).toEqual([
+    1,
+    [1, 3],
+  ]);
+});
+
 test("a second look at the same commit fixes nothing", async () => {
   const { pull, deliver, answers } = await reviewed();
   answers.submit_synthesis = { input: { fixed: [{ id: "E1", path: "src/charge.ts", how: "It is fine." }] } };
@@ -67,7 +97,7 @@ test("files that the budget left unread stay in the headline after a push, until
     ]),
   );
   const { pull, deliver, model } = await start({
-    config: "budget: { per_run: 0.55 }",
+    config: "budget: { per_run: 0.45 }",
     answers: { submit_notes: { input: { findings: [] } }, submit_review: reviewerFinds() },
   });
   const request = pull({ files: big });

@@ -6,6 +6,7 @@ import {
   bySeat,
   entries,
   GITHUB_SECRET,
+  isStatus,
   keepsAll,
   OVERLOADED,
   reviewerFinds,
@@ -263,6 +264,8 @@ describe("10. others' text stays text", () => {
     expect((await deliver(other.comment("/council"))).blockers).toBe(0);
     expect((await deliver(pull.comment("/council help"))).blockers).toBe(1);
     pull.reviews[0].editor = "bob";
+    expect((await deliver(pull.comment("/council help"))).blockers).toBe(1); // The status comment has a copy.
+    pull.comments.find(isStatus).editor = "bob";
     expect((await deliver(pull.comment("/council help"))).blockers).toBe(0);
   });
 });

@@ -19,7 +19,7 @@ test("the bundle reviews, and gives its outputs and a summary", async () => {
 test("another comment makes no request", async () => {
   const world = await start();
   const { code, outputs } = await runAction(world, world.pull().comment("see docs/huddle"));
-  expect([code, outputs.report, world.gh.requests]).toEqual([0, "null", []]);
+  expect([code, outputs.report, outputs.blockers, world.gh.requests]).toEqual([0, "null", "", []]);
 });
 
 test("when every call fails the job fails, and its log holds no key and no workflow command", async () => {
