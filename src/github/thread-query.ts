@@ -28,7 +28,7 @@ export const THREAD = `query Thread($owner: String!, $repo: String!, $number: In
       ... on Issue { ${SHARED} issueState: state }
       ... on PullRequest {
         ${SHARED} pullState: state isDraft headRefOid baseRefOid changedFiles ${list("reviews")} ${list("reviewThreads")}
-        closingIssuesReferences(first: 5) { nodes { number title body repository { id } comments(last: 100) { nodes { ${WRITTEN} } } } }
+        closingIssuesReferences(first: 5) { nodes { number repository { id } } }
         commits(last: 1) { nodes { commit { statusCheckRollup { contexts(first: 100) { nodes {
           ... on CheckRun { name conclusion title }
           ... on StatusContext { context state description }
@@ -45,6 +45,10 @@ export const nextPage = (
     ... on PullRequest { ${list(name, ", after: $after")} }
     ${name === "comments" ? `... on Issue { ${list(name, ", after: $after")} }` : ""}
   } }
+}`;
+
+export const LINKED = `query Linked($owner: String!, $repo: String!, $number: Int!) {
+  repository(owner: $owner, name: $repo) { issue(number: $number) { title body comments(last: 100) { nodes { ${WRITTEN} } } } }
 }`;
 
 export type Nodes<T> = { nodes: T[]; pageInfo?: { hasNextPage: boolean; endCursor: string } };
@@ -102,13 +106,7 @@ export type RawRepository = {
     changedFiles?: number;
     reviews?: Nodes<RawNote>;
     reviewThreads?: Nodes<RawReviewThread>;
-    closingIssuesReferences?: Nodes<{
-      number: number;
-      title: string;
-      body: string;
-      repository: { id: string };
-      comments: Nodes<RawNote>;
-    } | null> | null;
+    closingIssuesReferences?: Nodes<{ number: number; repository: { id: string } } | null> | null;
     commits?: Nodes<{ commit: { statusCheckRollup: { contexts: Nodes<Check | null> | null } | null } } | null> | null;
   };
 };

@@ -1,5 +1,6 @@
 import { type GitHub, query } from "./client.ts";
 import {
+  LINKED,
   type LISTS,
   type Nodes,
   nextPage,
@@ -108,6 +109,13 @@ function reviewThreadOf({
   ];
 }
 
+async function readLinked(github: GitHub, number: number): Promise<Thread["linked"][number]> {
+  const { issue } = await query<{ issue: { title: string; body: string; comments: Nodes<RawNote> } }>(github, LINKED, {
+    number,
+  });
+  return { number, title: issue.title, body: issue.body, notes: issue.comments.nodes.map(noteOf("comment")) };
+}
+
 export async function readThread(
   github: GitHub,
   number: number,
@@ -130,7 +138,13 @@ export async function readThread(
     });
     return [...page.nodes, ...(await whole(name, next.thread[name]))];
   }
-  const [comments, reviews, rawThreads] = await Promise.all([
+  // An issue of another repository may be private, so it is never asked for.
+  const closes =
+    thread.closingIssuesReferences?.nodes.flatMap((issue) =>
+      issue?.repository.id === repository.id ? issue.number : [],
+    ) ?? [];
+  const [linked, comments, reviews, rawThreads] = await Promise.all([
+    Promise.all(closes.map((issue) => readLinked(github, issue))),
     whole("comments", thread.comments),
     whole("reviews", thread.reviews),
     whole("reviewThreads", thread.reviewThreads),
@@ -172,17 +186,7 @@ export async function readThread(
     notes: notes.sort((a, b) => a.at.localeCompare(b.at)),
     drafts: reviews.filter((review) => !isPosted(review)).map(noteOf("review")),
     reviewThreads,
-    // An issue of another repository may be private, so it is dropped unread.
-    linked: (thread.closingIssuesReferences?.nodes ?? []).flatMap((issue) =>
-      issue?.repository.id === repository.id
-        ? {
-            number: issue.number,
-            title: issue.title,
-            body: issue.body,
-            notes: issue.comments.nodes.map(noteOf("comment")),
-          }
-        : [],
-    ),
+    linked,
     failingChecks: checks.flatMap((check) =>
       FAILING.test(check?.conclusion ?? check?.state ?? "")
         ? `${check?.name ?? check?.context}: ${check?.title ?? check?.description ?? "failed"}`
