@@ -67,7 +67,7 @@ async function crowded() {
 test("roster, path and go", async () => {
   const { prs, say, told, model, calls, named, open, gh } = await crowded();
   expect(await say("/huddle --prs")).toMatch(
-    /12 of 12 open pull requests[\s\S]*<bottom> bottom · bottom-dev · draft[\s\S]*at most \$0\.\d\d/,
+    /12 of 12 open pull requests[\s\S]*<bottom> bottom · bottom-dev · draft[\s\S]*about \$0\.\d\d/,
   );
   expect(model.calls).toEqual([]);
 

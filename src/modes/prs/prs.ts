@@ -68,7 +68,7 @@ function showRoster({ meeting, open }: Scene, roster: Roster): Outcome {
         ),
       },
       roster.skipped.length ? md`Skipped: ${linked(roster.skipped, link)}` : "",
-      `The rounds should cost at most ${dollars(Math.max(cents, 1))}. \`/huddle --yes\` starts them, and \`/huddle --skip 12,14\` narrows the roster. Nothing is written on a pull request until a second yes.`,
+      `The rounds should cost about ${dollars(Math.max(cents, 1))}. \`/huddle --yes\` starts them, and \`/huddle --skip 12,14\` narrows the roster. Nothing is written on a pull request until a second yes.`,
     ],
     state: roster,
   };
