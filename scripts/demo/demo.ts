@@ -29,7 +29,7 @@ const ask = live ? liveModel() : anthropicModel({ apiKey: "replay", baseURL: rep
 
 async function model(request, options) {
   const reply = await ask(request, options);
-  if (values.record && reply.content) {
+  if (live && reply.content) {
     turns[seatIn(request)] ??= [];
     turns[seatIn(request)].push(
       reply.content.filter(({ type }) => type === "tool_use").map(({ name, input }) => ({ name, input })),
@@ -75,5 +75,5 @@ for (const { path, line, comments } of thread.threads ?? []) {
   for (const { body } of comments) show(body);
 }
 
-if (values.record) writeFileSync(file, `${JSON.stringify(turns, null, 2)}\n`);
+if (values.record && live) writeFileSync(file, `${JSON.stringify(turns, null, 2)}\n`);
 await Promise.all([gh.close(), replay.close()]);

@@ -60,7 +60,7 @@ export async function charge(order: Order): Promise<string> {
 `,
 };
 
-/** The questions are real ones about Council, so the seats get its source to read. */
+/** The questions are real ones about Council, so the seats get its source to read. Replayed answers cite it as it was then. */
 function ownRepository(gh) {
   const root = fileURLToPath(new URL("../..", import.meta.url));
   const paths = readdirSync(join(root, "src"), { recursive: true }).filter((path) => path.endsWith(".ts"));
@@ -84,7 +84,7 @@ export const SCENES = {
   huddle: (gh) => ({
     thread: ownRepository(gh).issue({
       title: "Should a killed run count at its full cap against the daily budget?",
-      body: "When an Action's runner dies, the run cannot record what it spent. `src/run/history.ts` then counts it at its cap: $5 of the $20 that a thread has each day. A typical review costs a few cents, so four dead runners lock a pull request out for a day. We could count the last figure that the run wrote to the status comment instead, or that figure plus a margin.",
+      body: "When an Action's runner dies, the run cannot record what it spent. `centsToday` in `src/run/history.ts` then counts it at its cap: $5 of the $20 that a thread has each day. A typical review costs a few cents, so four dead runners lock a pull request out for a day. We could count the last figure that the run wrote to the status comment instead, or that figure plus a margin.",
     }),
     commands: ["/huddle"],
   }),

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, Interrupted } from "../common/failure.ts";
 import { dollars } from "../common/text.ts";
+import { LEAST_CENTS } from "../run/allowance.ts";
 import type { Database, Sql } from "./database.ts";
 
-/** Less than this would not seat a chair. */
-const LEAST_CENTS = 40;
 const LOOK_EVERY_MS = 500;
 const LOOKS = 60;
 

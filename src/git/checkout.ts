@@ -7,7 +7,7 @@ import { MAX_FILES, tooLarge } from "../packet/limits.ts";
 import type { ChangedFile, Repository, Subject } from "../packet/subject.ts";
 import { commitOf, defaultBranch, git, gitBytes, gitIfAny, gitPaths } from "./git.ts";
 import { filesIn } from "./patch.ts";
-import { localRepository, mayHoldKeys, WORKTREE } from "./repository.ts";
+import { localRepository, mayHoldKeys, readingMany, WORKTREE } from "./repository.ts";
 
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 /** Whatever the user's git config says, the diff has one form and runs no program. */
@@ -51,20 +51,7 @@ function patched(repository: Repository, revision: string, files: ChangedFile[])
         });
     return text === false ? Promise.reject(new Error("The checkout's copy does not match the diff.")) : text;
   }
-  const readMany: Repository["readMany"] = async (at, paths) =>
-    new Map(
-      (
-        await Promise.all(
-          paths.map((path) =>
-            read(at, path).then(
-              (text): [string, string][] => [[path, text]],
-              () => [],
-            ),
-          ),
-        )
-      ).flat(),
-    );
-  return { ...repository, read, readMany };
+  return { ...repository, read, readMany: readingMany(read) };
 }
 
 export type Wanted = { cwd: string; base?: string | undefined; diff?: string | undefined };

@@ -14,6 +14,13 @@ const KEY_FILE =
 
 export const mayHoldKeys = (path: string): boolean => KEY_FILE.test(path);
 
+export const readingMany =
+  (read: Repository["read"]): Repository["readMany"] =>
+  async (revision, paths) => {
+    const texts = await pLimit(16).map(paths, (path) => read(revision, path).catch(() => undefined));
+    return new Map(texts.flatMap((text, index) => (text === undefined ? [] : [[paths[index] as string, text]])));
+  };
+
 /** Reads a checkout. Of the working tree it gives only what git would commit, less untracked keys and all behind a symlink. */
 export function localRepository(root: string, untracked: string[]): Repository {
   const listings = new Map<string, Promise<Set<string>>>();
@@ -47,15 +54,7 @@ export function localRepository(root: string, untracked: string[]): Repository {
   const read = async (revision: string, path: string): Promise<string> =>
     textOf(await bytesOf(revision, path)) ?? Promise.reject(new Error("The file is binary."));
 
-  async function readMany(revision: string, paths: string[]): Promise<Map<string, string>> {
-    const entries = await pLimit(16).map(paths, (path) =>
-      read(revision, path).then(
-        (text): [string, string][] => [[path, text]],
-        () => [],
-      ),
-    );
-    return new Map(entries.flat());
-  }
+  const readMany = readingMany(read);
 
   return {
     read,

@@ -9,7 +9,7 @@ import { describe } from "./discussion.ts";
 import { readGuidelines } from "./guidelines.ts";
 import { MAX_DIFF_LINES, MAX_FILES, MAX_LINE, tooLarge } from "./limits.ts";
 import { intoParts, PART_CHARS, type Part, piecesOf } from "./parts.ts";
-import { type Fingerprints, fingerprint, freshHunks, type Reviewed, sameEdits } from "./progress.ts";
+import { type Fingerprints, fingerprint, focus, type Scope } from "./progress.ts";
 import type { ChangedFile, Subject } from "./subject.ts";
 import { isLockfile, matcher, reasonToLeaveOut, reasonUnreadable } from "./triage.ts";
 
@@ -36,16 +36,10 @@ export type Packet = {
   unchanged: boolean;
 };
 
-export type Reading = {
+export type Reading = Scope & {
   topic: string;
   ignore: readonly string[];
   instructions: Readonly<Record<string, string>>;
-  /** Read only what changed since this. */
-  reviewed?: Reviewed | undefined;
-  /** A person asked: read what was left unread, and everything if nothing has changed. */
-  asked?: boolean;
-  /** Read only this file. */
-  only?: string | undefined;
 };
 
 function fileList(files: ChangedFile[], skipped: Unread[]): string {
@@ -56,40 +50,6 @@ function fileList(files: ChangedFile[], skipped: Unread[]): string {
     return `${path} (${status}${oldPath ? ` from ${oldPath}` : ""}, ${size})`;
   });
   return tagged("changed_files", clip(lines.join("\n"), MAX_FILE_LIST));
-}
-
-/** Decides which files are the subject of this run, and which are only its background. */
-function focus(files: ChangedFile[], fingerprints: Fingerprints, { reviewed, asked, only }: Reading) {
-  const whole = {
-    chosen: only ? files.filter(({ path }) => path === only) : files,
-    background: [],
-    carried: [],
-    note: "",
-    since: undefined,
-    unchanged: false,
-  };
-  if (!reviewed) return whole;
-  const before = new Map(Object.entries(reviewed.fingerprints));
-  const unread = new Set(reviewed.unread.map(({ path }) => path));
-  const changed = (path: string): boolean => !sameEdits(fingerprints[path] ?? [], before.get(path));
-  const undone = [...before.keys()].filter((path) => !Object.hasOwn(fingerprints, path));
-  const due = new Set(files.filter(({ path }) => changed(path) || (asked && unread.has(path))));
-  const unchanged = due.size === 0 && undone.length === 0;
-  if (unchanged && asked) return whole;
-  const note = paragraphs(
-    "This change was reviewed before. Report findings only on the lines marked + or - in the files shown for review: they are new since then.",
-    undone.length > 0 && `Since then, the edits to these files were taken back: ${clip(undone.join(", "), 2000)}`,
-  );
-  return {
-    chosen: [...due].map((file) =>
-      unread.has(file.path) ? file : { ...file, hunks: freshHunks(file, before.get(file.path)) },
-    ),
-    background: files.filter((file) => !due.has(file)),
-    carried: reviewed.unread.filter(({ path }) => files.some((file) => file.path === path && !due.has(file))),
-    note,
-    since: reviewed.commit,
-    unchanged,
-  };
 }
 
 async function readChange(subject: Subject, reading: Reading) {

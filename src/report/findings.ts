@@ -12,11 +12,10 @@ export const worstFirst = (a: Graded, b: Graded): number =>
 
 export const grounded = (report: Report): Finding[] => report.outcome?.findings?.filter(({ anchor }) => anchor) ?? [];
 
+export const undismissed = (findings: Tracked[]): Tracked[] => findings.filter(({ dismissedBy }) => !dismissedBy);
+
 /** This run's grounded findings, and the earlier ones that nobody fixed or dismissed. */
-export const openFindings = (report: Report): Graded[] => [
-  ...grounded(report),
-  ...report.carried.filter(({ dismissedBy }) => !dismissedBy),
-];
+export const openFindings = (report: Report): Graded[] => [...grounded(report), ...undismissed(report.carried)];
 
 export const countOf = (findings: Graded[], severity: Severity): number =>
   findings.filter((finding) => finding.severity === severity).length;
@@ -60,7 +59,12 @@ export const inBody = (finding: Finding, place: Inline): Block[] => [
   ...finding.replies.map(replyLine),
 ];
 
-export function carriedLine({ severity, title, path, url, dismissedBy }: Tracked): Inline {
+function carriedLine({ severity, title, path, url, dismissedBy }: Tracked): Inline {
   const name = url ? { text: title, url } : title;
   return md`**${capitalised(severity)}** ${name} in ${{ code: path }} ${dismissedBy ? `(dismissed by ${dismissedBy})` : ""}`;
 }
+
+/** Earlier findings that are open. A dismissed blocker stays listed, with who dismissed it. */
+export const carriedList = (findings: Tracked[]): Block => ({
+  list: findings.filter(({ dismissedBy, severity }) => !dismissedBy || severity === "blocker").map(carriedLine),
+});

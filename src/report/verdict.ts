@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../common/lists.ts";
 import { capitalised, count, dollars } from "../common/text.ts";
 import { type Block, folded, type Inline, joined, type Line, md, section } from "./blocks.ts";
-import { carriedLine, counted, grounded, inBody, openFindings } from "./findings.ts";
+import { carriedList, counted, grounded, inBody, openFindings } from "./findings.ts";
 import { spoken } from "./markdown.ts";
 import type { Coverage, Dissent, Finding, Locator, Minutes, Report, Unread } from "./report.ts";
 
@@ -99,9 +99,6 @@ function findingBlocks(report: Report, { threaded, locate = atLine }: Layout): B
   const shown = rest.filter(({ severity }) => (threaded?.length ? severity === "blocker" : severity !== "nit"));
   const more = rest.filter((finding) => !shown.includes(finding));
   const unverified = report.outcome?.findings?.filter(({ anchor }) => !anchor) ?? [];
-  const listed = report.carried.filter(
-    ({ dismissedBy, severity }) => report.coverage && (!dismissedBy || severity === "blocker"),
-  );
   return [
     section("Findings", ...shown.flatMap((finding) => inBody(finding, locate(finding)))),
     folded(`Also found: ${counted(more)}`, ...more.flatMap((finding) => inBody(finding, locate(finding)))),
@@ -109,7 +106,7 @@ function findingBlocks(report: Report, { threaded, locate = atLine }: Layout): B
       `Unverified, as the quoted code was not found: ${counted(unverified)}`,
       ...unverified.flatMap((finding) => inBody(finding, atLine(finding))),
     ),
-    section("From earlier reviews", { list: listed.map(carriedLine) }),
+    section("From earlier reviews", carriedList(report.coverage ? report.carried : [])),
   ];
 }
 

@@ -8,7 +8,7 @@ import type { Job } from "./scene.ts";
 import type { Operator } from "./services.ts";
 
 /** Less than this would not seat a chair. */
-const LEAST_CENTS = 40;
+export const LEAST_CENTS = 40;
 
 /** What a job may spend, or the answer that it gets instead. */
 export async function allowance(

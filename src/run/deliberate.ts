@@ -6,7 +6,8 @@ import { openMeeting } from "../meeting/meeting.ts";
 import type { Setup } from "../meeting/types.ts";
 import type { Input } from "../modes/mode.ts";
 import { houseRules } from "../moves/rules.ts";
-import { buildPacket, type Packet, type Reading } from "../packet/packet.ts";
+import { buildPacket, type Packet } from "../packet/packet.ts";
+import type { Scope } from "../packet/progress.ts";
 import { sourceOf } from "../packet/source.ts";
 import type { Subject } from "../packet/subject.ts";
 import type { Report } from "../report/report.ts";
@@ -18,7 +19,7 @@ export type Sitting = Pick<Setup, "run" | "model" | "capCents" | "journal" | "si
   command: Command;
   config: Config;
   subject: Subject;
-  reading?: Pick<Reading, "reviewed" | "asked" | "only">;
+  reading?: Scope;
   input: Omit<Input, "flags" | "source" | "settings">;
   startedAt: number;
 };

@@ -46,11 +46,11 @@ function statusLine(report: Report, url: string | undefined): Inline {
   return md`${url ? { text, url } : text}${at}${open ? md` · still open: ${open}` : ""}`;
 }
 
-export type Post = { job: Job; desk: Desk; status: Status; history: History; config: Config; services: Services };
+type Posting = { job: Job; desk: Desk; status: Status; history: History; config: Config; services: Services };
 
 /** Publishes a report. Every write in here is safe to repeat. Gives the verdict's URL. */
 export async function deliver(
-  { job, desk, status, history, config, services }: Post,
+  { job, desk, status, history, config, services }: Posting,
   report: Report,
   record: VerdictRecord,
 ): Promise<string | undefined> {

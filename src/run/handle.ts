@@ -9,7 +9,7 @@ import type { Repository } from "../packet/subject.ts";
 import { Desk } from "../publish/desk.ts";
 import { clearDrafts } from "../publish/review.ts";
 import { Status } from "../publish/status.ts";
-import { counted, countOf } from "../report/findings.ts";
+import { counted, countOf, undismissed } from "../report/findings.ts";
 import { type Admission, admit, refusal } from "./admit.ts";
 import type { Request } from "./event.ts";
 import { History } from "./history.ts";
@@ -43,10 +43,7 @@ async function standingOn(
   const history = new History(thread);
   const standing = await history.standing((login) => access(login, config.permission));
   return {
-    blockers: countOf(
-      standing.filter(({ dismissedBy }) => !dismissedBy),
-      "blocker",
-    ),
+    blockers: countOf(undismissed(standing), "blocker"),
     unread: history.latest(({ reviewed }) => reviewed)?.record.reviewed?.unread.length ?? 0,
   };
 }
@@ -116,9 +113,7 @@ export async function giveUp(request: Request, github: GitHub, error: unknown, c
     await answer(desk, refusal(request.id, asFailure(error)));
   if (!mine) return;
   const access = accessOf(github);
-  const open = counted(
-    (await history.standing((login) => access(login, "write"))).filter(({ dismissedBy }) => !dismissedBy),
-  );
+  const open = counted(undismissed(await history.standing((login) => access(login, "write"))));
   const status = new Status(desk, history.status, history.runs, request.id);
   await status.end(`not reviewed${open && ` · still open: ${open}`}`, cents ?? running.cents);
 }

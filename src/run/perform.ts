@@ -9,8 +9,9 @@ import type { Desk } from "../publish/desk.ts";
 import { Status } from "../publish/status.ts";
 import { postNote } from "../publish/verdict.ts";
 import { md } from "../report/blocks.ts";
-import { carriedLine, counted, countOf, openFindings } from "../report/findings.ts";
+import { carriedList, counted, countOf, openFindings, undismissed } from "../report/findings.ts";
 import { render } from "../report/markdown.ts";
+import type { Tracked } from "../report/report.ts";
 import type { Answer } from "./admit.ts";
 import { allowance } from "./allowance.ts";
 import { watchForCancel } from "./cancel.ts";
@@ -25,6 +26,16 @@ export type Stage = { desk: Desk; config: Config; access: Access; repository: Re
 
 export async function answer(desk: Desk, { id, blocks, notice, failed, under }: Answer): Promise<Result> {
   return { end: failed ? "failed" : "answered", notice, url: await postNote(desk, id, blocks, under) };
+}
+
+function sayNothingNew(status: Status, { commit, unread }: Packet, standing: Tracked[]): Promise<void> {
+  const open = counted(undismissed(standing)) || "no open findings";
+  const missed = unread.length ? ` · ${count(unread.length, "file")} not read` : "";
+  return status.end(
+    md`${open + missed} · nothing new at ${{ code: commit.slice(0, 7) }}`,
+    undefined,
+    render([carriedList(standing)]),
+  );
 }
 
 /** One job, from the thread's past to the posted verdict. Given its journal again, it goes on where it stopped. */
@@ -57,15 +68,7 @@ export async function perform(job: Job, { desk, config, access, repository, serv
         )
       : undefined;
   if (packet?.unchanged) {
-    const open = counted(input.standing.filter(({ dismissedBy }) => !dismissedBy)) || "no open findings";
-    const unread = packet.unread.length ? ` · ${count(packet.unread.length, "file")} not read` : "";
-    const listed = input.standing.filter(({ dismissedBy, severity }) => !dismissedBy || severity === "blocker");
-    if (packet.commit !== packet.since)
-      await status.end(
-        md`${open + unread} · nothing new at ${{ code: packet.commit.slice(0, 7) }}`,
-        undefined,
-        render([{ list: listed.map(carriedLine) }]),
-      );
+    if (packet.commit !== packet.since) await sayNothingNew(status, packet, input.standing);
     return { end: "skipped", notice: "Nothing has changed since the last review." };
   }
 
