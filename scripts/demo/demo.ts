@@ -8,6 +8,11 @@ import { startModel } from "../../tests/stand-ins/model/index.ts";
 import { deliver, liveModel, seatIn } from "../stage.ts";
 import { SCENES } from "./scenes.ts";
 
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { record: { type: "boolean" }, markdown: { type: "boolean" } },

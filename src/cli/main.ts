@@ -1,6 +1,11 @@
 #!/usr/bin/env node
 import { explain } from "../common/failure.ts";
 
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 const args = process.argv.slice(2);
 
 /** Each is loaded only when it is asked for, and gives the exit code. */

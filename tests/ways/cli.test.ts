@@ -104,6 +104,12 @@ test("--on reads a pull request, and only --post writes", async () => {
   expect([request.reviews[0].author, request.threads.length]).toEqual(["alice", 1]);
 });
 
+test("a reader that leaves early is no error", async () => {
+  const { write, council } = await inCheckout();
+  write(AFTER);
+  expect((await council([], { onSpawn: (child) => child.stdout.destroy() })).code).toBe(0);
+});
+
 test("council huddle takes a comment's flags", async () => {
   const { council, calls } = await inCheckout();
   await council(["huddle", "Queue", "or", "cron?", "--lenses", "site reliability, legal", "--hats=white"]);
