@@ -33,7 +33,7 @@ async function run(claim: Claim, context: Context, signal: AbortSignal, log: Log
     }),
     operator: {
       restrict: (config) => restrict(config, settings),
-      grant: (_run, wanted) => grant(database, { job, installation }, wanted, budget, signal),
+      grant: (wanted) => grant(database, { job, installation }, wanted, budget, signal),
     },
     onWarning: (message) => log.warn(described(message), "An optional step failed"),
     onReport({ minutes: { cents, gaps } }, run) {

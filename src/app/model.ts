@@ -2,8 +2,8 @@ import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
 import type { Model } from "../model/model.ts";
-import { centsFor } from "../model/prices.ts";
-import { loadConfig, modelsOf } from "../run/settings.ts";
+import { centsFor, DEFAULT_MODELS, type Price } from "../model/prices.ts";
+import { priceOf } from "../run/settings.ts";
 
 /** At most `calls` at once. A call's deadline starts when its turn comes. */
 export function limited(model: Model, calls: number): Model {
@@ -28,12 +28,11 @@ export function limited(model: Model, calls: number): Model {
 
 /** Reports each call's cost before its reply is used. The journal would miss the calls that a shutdown cuts off. */
 export function metered(model: Model, prices: Config["prices"], onCost: (cents: number) => Promise<void>): Model {
-  const config = { ...loadConfig(undefined), prices };
   return async (request, options) => {
     const reply = await model(request, options);
-    const { deep, heavy } = modelsOf({ ...config, models: { deep: request.model } });
     // A resumed run may use a model whose price the operator has since removed.
-    const cents = centsFor(deep.price ?? heavy.price, reply.usage);
+    const price = priceOf({ prices }, request.model) ?? priceOf({ prices }, DEFAULT_MODELS.heavy);
+    const cents = centsFor(price as Price, reply.usage);
     if (cents > 0) await onCost(cents);
     return reply;
   };

@@ -1,4 +1,5 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import { unique } from "./lists.ts";
 import { mapStrings, splitLines } from "./text.ts";
 
 export const MASK = "[masked secret]";
@@ -33,7 +34,7 @@ function findSecrets(content: string): string[] {
   }
   // Line by line, so that line numbers hold and a key is masked inside a diff too.
   const lines = found.flatMap(splitLines).map((line) => line.trim());
-  return [...new Set(lines)].filter((line) => line.length >= 8 && !/^-----[A-Z ]+-----$/.test(line));
+  return unique(lines).filter((line) => line.length >= 8 && !/^-----[A-Z ]+-----$/.test(line));
 }
 
 /** Masks secrets in every string of some plain data. `context` is more text in which to look for them. */

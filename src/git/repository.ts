@@ -2,6 +2,7 @@ import { readFile, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { textOf } from "../common/bytes.ts";
+import { remembered } from "../common/remembered.ts";
 import { MAX_FILE_BYTES } from "../packet/limits.ts";
 import type { Repository } from "../packet/subject.ts";
 import { git, gitBytes, gitPaths } from "./git.ts";
@@ -29,14 +30,12 @@ export function localRepository(root: string, untracked: string[]): Repository {
       revision.endsWith(WORKTREE)
         ? [...(await gitPaths(root, "ls-files", "-z")), ...untracked.filter((path) => !mayHoldKeys(path))]
         : gitPaths(root, "ls-tree", "-rz", "--name-only", revision);
-    const paths =
-      listings.get(revision) ??
+    return remembered(listings, revision, () =>
       list().then(
         (all) => new Set(all),
         () => new Set<string>(),
-      );
-    listings.set(revision, paths);
-    return paths;
+      ),
+    );
   }
 
   async function bytesOf(revision: string, path: string): Promise<Buffer> {

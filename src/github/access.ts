@@ -1,3 +1,4 @@
+import { remembered } from "../common/remembered.ts";
 import { type GitHub, statusOf } from "./client.ts";
 
 const LEVELS = ["none", "read", "write", "admin"];
@@ -13,8 +14,7 @@ export function accessOf({ octokit, owner, repo }: GitHub): Access {
       (error) => (statusOf(error) === 404 ? "none" : Promise.reject(error)),
     );
   return async (login, least) => {
-    const level = known.get(login) ?? ask(login);
-    known.set(login, level);
+    const level = remembered(known, login, () => ask(login));
     return LEVELS.indexOf(await level) >= LEVELS.indexOf(least);
   };
 }

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { textOf } from "../common/bytes.ts";
 import { pack } from "../common/lists.ts";
+import { remembered } from "../common/remembered.ts";
 import { MAX_FILE_BYTES } from "../packet/limits.ts";
 import type { Repository } from "../packet/subject.ts";
 import { compare } from "./changes.ts";
@@ -34,12 +35,6 @@ export async function readBlobs(github: GitHub, revision: string, paths: string[
     });
   });
   return new Map(batches.flat());
-}
-
-function remembered<T>(cache: Map<string, Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
-  const value = cache.get(key) ?? make();
-  cache.set(key, value);
-  return value;
 }
 
 /** Reads one repository. A revision is a commit, or `a...b` for where two commits forked. */

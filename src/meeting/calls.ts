@@ -1,5 +1,6 @@
 import { Interrupted, messageOf } from "../common/failure.ts";
 import { sum } from "../common/lists.ts";
+import { remembered } from "../common/remembered.ts";
 import { dollars } from "../common/text.ts";
 import type { Content, Message, Problem } from "../model/model.ts";
 import { centsFor, type Tier, tokensIn } from "../model/prices.ts";
@@ -120,8 +121,7 @@ export class Calls {
     model: string,
     worthIt: boolean,
   ): Promise<() => void> {
-    const entries = this.#warm.get(room) ?? new Map();
-    this.#warm.set(room, entries);
+    const entries = remembered(this.#warm, room, () => new Map());
     const entry = entries.get(model);
     const at = Date.now();
     if (entry && at - entry.at < CACHE_LIFE_MS) {

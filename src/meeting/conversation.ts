@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Cancelled, Interrupted, messageOf } from "../common/failure.ts";
+import { paragraphs } from "../common/tagged.ts";
 import { clip } from "../common/text.ts";
 import { together } from "../common/together.ts";
 import type { Content, Message, Problem } from "../model/model.ts";
@@ -102,7 +103,7 @@ export async function converse<T>(seat: Seat, ask: Ask<T>, channel: Channel): Pr
   for (let number = 1, toolTurns = 0; ; number++) {
     const key = `${channel.key}/turn-${number}`;
     notes.push((await ask.news?.(seat, `${key}/news`)) ?? "");
-    const text = [...notes, wanted].filter(Boolean).join("\n\n");
+    const text = paragraphs(...notes, wanted);
     const messages: Message[] = [...history, { role: "user", content: [...results, said(text)] }];
     const turn = await channel.turn(key, messages);
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { remembered } from "../common/remembered.ts";
 import type { ModelRequest } from "../model/model.ts";
 import type { Words } from "../report/report.ts";
 
@@ -31,8 +32,7 @@ const UNSUPPORTED = ["minimum", "maximum", "minLength", "maxLength", "minItems",
 const schemas = new WeakMap<z.ZodType, { type: "object" }>();
 
 export function declare({ name, description, schema }: Shape<unknown> | Tool): ModelRequest["tools"][number] {
-  let input_schema = schemas.get(schema);
-  if (!input_schema) {
+  const input_schema = remembered(schemas, schema, () => {
     const { $schema: _, ...json } = z.toJSONSchema(schema, {
       override({ jsonSchema }) {
         const filled = Number(jsonSchema.minItems) > 0;
@@ -40,8 +40,7 @@ export function declare({ name, description, schema }: Shape<unknown> | Tool): M
         if (filled) jsonSchema.minItems = 1;
       },
     });
-    input_schema = { ...json, type: "object" };
-    schemas.set(schema, input_schema);
-  }
+    return { ...json, type: "object" as const };
+  });
   return { name, description, input_schema, strict: true };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { unique } from "../common/lists.ts";
 import { paragraphs, tagged } from "../common/tagged.ts";
 import type { Shape } from "../meeting/shape.ts";
 import type { Meeting, Seat } from "../meeting/types.ts";
@@ -104,6 +105,6 @@ export async function synthesise<T extends Judgement>(
     const entry = answer?.dissent.find(({ id }) => id === idOf(objection));
     return { ...objection, fate: entry?.fate ?? "not addressed", why: entry?.reason ?? "" };
   });
-  const refuted = [...new Set(setAside.map(({ seat }) => seat))].filter((seat) => !upheld.has(seat));
+  const refuted = unique(setAside.map(({ seat }) => seat)).filter((seat) => !upheld.has(seat));
   return { answer, findings, dissent: [...logged, ...setAside], settled: [...fixed, ...regraded], refuted };
 }

@@ -38,10 +38,7 @@ const schemas = {
 
 /** A path as the repository names it. Anything that leads outside is refused. */
 export function inside(typed: string): string {
-  const path = posix
-    .normalize(typed.trim().replace(/^\/+/, ""))
-    .replace(/^\.$|\/$/, "")
-    .replace(/^\.$/, "");
+  const path = posix.normalize(typed.trim().replace(/^\/+/, "")).replace(/\/$/, "").replace(/^\.$/, "");
   if (path.split("/").includes("..")) throw new Error("The path is outside the repository.");
   return path;
 }

@@ -1,4 +1,5 @@
 import { pack } from "../common/lists.ts";
+import { capitalised } from "../common/text.ts";
 import { statusOf } from "../github/client.ts";
 import type { Anchor } from "../report/report.ts";
 import type { Desk, Posted } from "./desk.ts";
@@ -14,7 +15,7 @@ export const folded = ({ body, replies }: Pick<NewThread, "body" | "replies">): 
 
 /** Runs one mutation for each input, several to a request, and gives their payloads in order. */
 async function mutate<T>({ github }: Desk, name: string, fields: string, inputs: object[]): Promise<T[]> {
-  const type = `${name.charAt(0).toUpperCase()}${name.slice(1)}`;
+  const type = capitalised(name);
   const payloads: T[] = [];
   for (const batch of pack(inputs, MUTATIONS_PER_REQUEST)) {
     const declared = batch.map((_, index) => `$m${index}: ${type}Input!`).join(", ");

@@ -1,4 +1,5 @@
 import { messageOf } from "../common/failure.ts";
+import { remembered } from "../common/remembered.ts";
 import { isUncertain, writeOnce } from "../github/client.ts";
 import { type Block, md } from "../report/blocks.ts";
 import { grounded, threadOf } from "../report/findings.ts";
@@ -57,21 +58,15 @@ export function chunksOf(desk: Desk, report: Report, layout: Layout): { body: st
 export async function postVerdict(desk: Desk, report: Report, delivery: Delivery): Promise<string> {
   const { record, under, credit } = delivery;
   const data = seal(desk.thread, record.run, record);
-  const layouts = new Map<number, Pages>();
-  function pagesWith(threaded: Finding[]): Pages {
-    if (!layouts.has(threaded.length)) {
-      const { body, appendix } = chunksOf(desk, report, { threaded, inThread: !!under, ...(credit && { credit }) });
-      layouts.set(
-        threaded.length,
-        paginate(record.run, data, under ? [...body, ...appendix] : body, under ? [] : appendix),
-      );
-    }
-    return layouts.get(threaded.length) as Pages;
-  }
-
   const commit = desk.thread.pull && !under && report.coverage?.commit;
   const threads = threadsFor(report, delivery);
-  const pages = (withThreads: boolean): Pages => pagesWith(withThreads ? [...threads.keys()] : []);
+  const layouts = new Map<boolean, Pages>();
+  const pages = (withThreads: boolean): Pages =>
+    remembered(layouts, withThreads, () => {
+      const threaded = withThreads ? [...threads.keys()] : [];
+      const { body, appendix } = chunksOf(desk, report, { threaded, inThread: !!under, ...(credit && { credit }) });
+      return paginate(record.run, data, under ? [...body, ...appendix] : body, under ? [] : appendix);
+    });
   const { posted, threaded } = commit
     ? await postReview(desk, {
         commit,

@@ -7,13 +7,13 @@ import type { Access } from "../github/access.ts";
 import type { Thread } from "../github/thread.ts";
 import type { Block } from "../report/blocks.ts";
 import { cancelNote } from "./cancel.ts";
-import { commandFrom, modeOf } from "./command.ts";
+import { modeOf } from "./command.ts";
 import type { Request } from "./event.ts";
 import { help } from "./help.ts";
 import { History } from "./history.ts";
 import type { Job } from "./scene.ts";
 import type { Operator } from "./services.ts";
-import { labelsOf, loadConfig, personasOf } from "./settings.ts";
+import { labelsOf, loadConfig, readCommand } from "./settings.ts";
 
 /** An answer that needs no model. One id is posted once on a thread, however often it comes up. */
 export type Answer = { id: string; blocks: Block[]; notice: string; failed?: boolean; under?: number | undefined };
@@ -64,11 +64,7 @@ async function admitCommand(request: Extract<Request, { kind: "command" }>, gate
   }
   try {
     if (mistake) throw mistake;
-    const command = commandFrom(
-      typed,
-      Object.keys(personasOf(config)),
-      under ? "review thread" : thread.pull ? "pull request" : "issue",
-    );
+    const command = readCommand(typed, config, under ? "review thread" : thread.pull ? "pull request" : "issue");
     const inThread = modeOf(command).onlyIn === "review thread";
     return {
       config,
@@ -100,11 +96,7 @@ async function admitLabels(request: Extract<Request, { kind: "label" }>, gate: G
       if (!(await access(by, config.permission))) admission.answers.push(denial(by, config));
       else if (mistake) throw mistake;
       else {
-        const command = commandFrom(
-          findCommand(text) as Typed,
-          Object.keys(personasOf(config)),
-          thread.pull ? "pull request" : "issue",
-        );
+        const command = readCommand(findCommand(text) as Typed, config, thread.pull ? "pull request" : "issue");
         admission.jobs.push({
           run: digest(thread.number, text, thread.pull?.head ?? event),
           command,

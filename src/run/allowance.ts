@@ -33,7 +33,7 @@ export async function allowance(
       throw new Failure(cause, "Wait, or raise `budget.per_day` in `.github/council.yml`.");
     }
     const wanted = Math.min(per_run * 100, left);
-    return { capCents: (await operator?.grant(job.run, wanted)) ?? wanted };
+    return { capCents: (await operator?.grant(wanted)) ?? wanted };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     // Pushes hear of it once, until a run has been made again.

@@ -78,7 +78,7 @@ export class History {
   }
 
   /** The last verdict in which seats deliberated. */
-  latest(among: (record: VerdictRecord) => unknown = () => true): Stored<VerdictRecord> | undefined {
+  latest(among: (record: VerdictRecord) => unknown): Stored<VerdictRecord> | undefined {
     return this.verdicts.findLast(({ record }) => record.end === "verdict" && among(record));
   }
 

@@ -8,12 +8,11 @@ import { openRepository } from "../github/repository.ts";
 import { memoryJournal } from "../meeting/journal.ts";
 import type { Subject } from "../packet/subject.ts";
 import type { Report } from "../report/report.ts";
-import { commandFrom } from "./command.ts";
 import { deliberate, type Sitting } from "./deliberate.ts";
 import { configTextOf, openDesk } from "./handle.ts";
 import { History } from "./history.ts";
 import { pullsOf, sceneOf, subjectOf } from "./scene.ts";
-import { loadConfig, personasOf } from "./settings.ts";
+import { loadConfig, readCommand } from "./settings.ts";
 
 type Means = Pick<Sitting, "model" | "signal" | "onProgress">;
 
@@ -34,7 +33,7 @@ const sit = (means: Means, sitting: Pick<Sitting, "command" | "config" | "subjec
 export async function previewCheckout(typed: Typed, subject: Subject, means: Means): Promise<Report> {
   const [configText] = (await subject.repository.readMany(subject.trusted, [...CONFIG_PATHS])).values();
   const config = loadConfig(configText);
-  const command = commandFrom(typed, Object.keys(personasOf(config)), "checkout");
+  const command = readCommand(typed, config, "checkout");
   if (!command.topic && !(await subject.change()))
     throw new Failure("There is no change to review.", "Ask a question, or give `--base REF`.");
   return sit(means, { command, config, subject, input: { ...asker(), standing: [], past: [], dryRun: true } });
@@ -46,7 +45,7 @@ export async function previewThread(typed: Typed, github: GitHub, number: number
   const repository = openRepository(github, thread.repository.kilobytes);
   try {
     const config = loadConfig(await configTextOf(thread, repository));
-    const command = commandFrom(typed, Object.keys(personasOf(config)), thread.pull ? "pull request" : "issue");
+    const command = readCommand(typed, config, thread.pull ? "pull request" : "issue");
     const subject = subjectOf(github, thread, repository);
     // Only those who can push may ask who else can.
     const known = accessOf(github);

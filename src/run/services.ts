@@ -8,8 +8,8 @@ import type { Report } from "../report/report.ts";
 /** The limits of whoever pays, when that is not the repository's owner. Both refuse by throwing a `Failure`. */
 export interface Operator {
   restrict(config: Config): Config;
-  /** The cents that this run may spend, at most `wanted`. */
-  grant(run: string, wanted: number): Promise<number>;
+  /** The cents that a run may spend, at most `wanted`. */
+  grant(wanted: number): Promise<number>;
 }
 
 /** What a way in hands to the pipeline. */

@@ -1,4 +1,4 @@
-import { findCommand } from "../command/find.ts";
+import { findCommand, type Typed } from "../command/find.ts";
 import { explain } from "../common/failure.ts";
 import { nearest, slug } from "../common/names.ts";
 import { capitalised } from "../common/text.ts";
@@ -8,12 +8,13 @@ import type { Setup } from "../meeting/types.ts";
 import { DEFAULT_MODELS, PRICES, type Price, type Tier } from "../model/prices.ts";
 import type { Persona } from "../modes/mode.ts";
 import { PERSONAS } from "../modes/personas.ts";
-import { commandFrom } from "./command.ts";
+import type { Place } from "../modes/table.ts";
+import { type Command, commandFrom } from "./command.ts";
 
 const TIERS = Object.keys(DEFAULT_MODELS) as Tier[];
 const RESERVED = ["", "chair", "planner", "lead"];
 
-function priceOf({ prices }: Config, id: string): Price | undefined {
+export function priceOf({ prices }: Pick<Config, "prices">, id: string): Price | undefined {
   if (!Object.hasOwn(prices, id)) return Object.hasOwn(PRICES, id) ? PRICES[id] : undefined;
   const {
     input,
@@ -48,6 +49,9 @@ export const personasOf = ({ personas }: Config): Record<string, Persona> => ({
   ),
 });
 
+export const readCommand = (typed: Typed, config: Config, place: Place): Command =>
+  commandFrom(typed, Object.keys(personasOf(config)), place);
+
 /** Label, in lower case, to the command that it runs. */
 export function labelsOf({ labels }: Config): Map<string, string> {
   const all = Object.entries({ council: "/council", huddle: "/huddle", ...labels });
@@ -74,7 +78,7 @@ function mistakesIn(config: Config): Mistake[] {
     const text = labelsOf(config).get(name.toLowerCase());
     const typed = text && findCommand(text);
     try {
-      if (typed) commandFrom(typed, Object.keys(personasOf(config)), "issue");
+      if (typed) readCommand(typed, config, "issue");
       else if (text)
         mistakes.push({ path: ["labels", name], message: "must be a command, such as `/council --debate`." });
     } catch (error) {

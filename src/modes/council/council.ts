@@ -6,6 +6,7 @@ import { CHANGE_STANCES, camps, minority, sameStance, tally } from "../../moves/
 import { survey } from "../../moves/survey.ts";
 import { synthesise } from "../../moves/synthesise.ts";
 import { joined, md, section } from "../../report/blocks.ts";
+import { undismissed } from "../../report/findings.ts";
 import { askBack, type Run } from "../mode.ts";
 import {
   CHAIR_TASK,
@@ -88,9 +89,8 @@ export const council: Run = async (meeting, input) => {
   });
 
   const split = camps(stands).length > 1;
-  const stillOpen = standing.filter(
-    ({ id, dismissedBy }) =>
-      !dismissedBy && !judged.settled.some((settled) => settled.id === id && settled.how === "fixed"),
+  const stillOpen = undismissed(standing).filter(
+    ({ id }) => !judged.settled.some((settled) => settled.id === id && settled.how === "fixed"),
   );
   const counted = tally(stands) + (source.packet.since ? " on the new commits" : "");
   const marks = refuted.map((name) => `${name}'s findings were all set aside`);

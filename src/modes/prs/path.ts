@@ -33,10 +33,8 @@ const TASK =
 
 export type Step = {
   number: number;
-  url: string;
   title: string;
   owner: string;
-  head: string;
   action: string;
   /** What must land first, and why. */
   after: { number: number; why: string }[];
@@ -73,10 +71,8 @@ export function layOut(facts: Facts, proposed: Proposed, unknown: number[]): Ste
         const earlier = overlaps.filter(({ other }) => order.indexOf(other) < index && !pull.needs.includes(other));
         return {
           number,
-          url: pull.url,
           title: pull.title,
           owner: pull.author,
-          head: pull.head,
           action: of(number)?.action ?? "",
           after: [
             ...pull.needs.map((need) => ({

@@ -1,5 +1,6 @@
 import { structuredPatch } from "diff";
 import { type Edit, editsOf } from "../../common/diff.ts";
+import { unique } from "../../common/lists.ts";
 import { splitLines } from "../../common/text.ts";
 import { enclosingFunction } from "../../packet/enclosing.ts";
 import type { OpenPull, Pulls } from "../../packet/pulls.ts";
@@ -53,9 +54,7 @@ export async function regionsOf(pulls: Pulls, pull: OpenPull, tip: string): Prom
       current !== undefined &&
       structuredPatch("", "", old, current, "", "", { context: 1, maxEditLength: MAX_DRIFT });
     if (!patch)
-      return [...new Set([path, oldPath, renames?.get(oldPath ?? path)])].flatMap((each) =>
-        each ? { path: each } : [],
-      );
+      return unique([path, oldPath, renames?.get(oldPath ?? path)]).flatMap((each) => (each ? { path: each } : []));
     const drift = patch.hunks.flatMap(editsOf);
     const lines = splitLines(current);
     return hunks.flatMap(editsOf).map((edit) => {
