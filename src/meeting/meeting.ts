@@ -83,7 +83,9 @@ export function openMeeting(setup: Setup): { meeting: Meeting; minutes(): Minute
       }
       entry.heard = true;
       if (ask.shape.words) {
-        entry.said.push({ round, seat: seat.name, ...ask.shape.words(result.answer) });
+        const words = ask.shape.words(result.answer);
+        const tag = ask.tag?.(seat);
+        entry.said.push({ round, seat: seat.name, ...words, ...(tag && { tags: [...words.tags, tag] }) });
         calls.heard(result.answer);
       }
       return [result];

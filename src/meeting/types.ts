@@ -25,6 +25,8 @@ export type Ask<T> = {
   prompt(seat: Seat): string;
   /** Names what is wrong with an answer that fits the shape. The seat is then asked once more. */
   check?(answer: T, seat: Seat): string | false | undefined;
+  /** A part that code gave the seat in this round, shown beside its words. */
+  tag?(seat: Seat): string | false;
   /** What the seat should know before each turn. */
   news?(seat: Seat, key: string): Promise<string>;
   /** How many turns may go to tools. */

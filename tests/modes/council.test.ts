@@ -19,6 +19,15 @@ describe("seating", () => {
     expect(calls("submit_review").filter(({ prompt }) => prompt.includes("also the contrarian"))).toHaveLength(1);
   });
 
+  test("only the seat that code chose is the contrarian, whoever else makes a case against", async () => {
+    const { pull, deliver } = await start({ answers: { submit_review: { input: { against: "Wait a week." } } } });
+    const thread = pull();
+    const { report } = await deliver(thread.comment("/council"));
+    const tagged = report.minutes.said.filter(({ tags }) => tags.includes("contrarian"));
+    expect(tagged.map(({ seat }) => seat)).toEqual(["Skeptic"]);
+    expect(thread.reviews[0].body.match(/\w+:\*\* \(contrarian\)/g)).toEqual(["Skeptic:** (contrarian)"]);
+  });
+
   test("a planner picks the row, and each seat tests another hypothesis", async () => {
     const { issue, deliver, calls } = await start({
       answers: { submit_seating: { input: { kind: "Debugging", hypotheses: ["clock", "cache", "race"] } } },

@@ -26,7 +26,7 @@ const positionShape = (name: `submit_${string}`, fields: z.ZodRawShape): Shape<P
   description: "Your own answer, given without seeing any other.",
   schema: z.object({ ...fields, ...opinion.shape }) as unknown as z.ZodType<Position>,
   words: (answer) => ({
-    tags: [answer.stance, `${answer.confidence} confidence`, answer.against.trim() && "contrarian"],
+    tags: [answer.stance, `${answer.confidence} confidence`],
     lead: answer.position,
     rest: [...titledFields(opinion, answer), ...findingWords(answer.findings ?? [])],
   }),

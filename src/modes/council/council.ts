@@ -59,8 +59,12 @@ export const council: Run = async (meeting, input) => {
     shape,
     continues: !!flags.debate,
     prompt: ({ name }) => seatTask({ isChange, topic, options, contrarian: name === contrarian }),
+    tag: ({ name }) => name === contrarian && "contrarian",
   });
-  const opening = voices.map((voice) => ({ voice, seat: voice.name, ...voice.answer, says: caseOf(voice.answer) }));
+  const opening = voices.map((voice) => {
+    const position = { ...voice.answer, against: voice.name === contrarian ? voice.answer.against : "" };
+    return { voice, seat: voice.name, ...position, says: caseOf(position) };
+  });
   const claims = await ground(room, source, [
     ...raised,
     ...opening.map(({ seat, findings = [] }) => ({ seat, findings })),
