@@ -170,3 +170,15 @@ test("parallel calls wait for one cache write, and later phases only read it", a
     ...Array(8).fill(false),
   ]);
 });
+
+test.each([
+  [["Queue", "Cron"], 4],
+  [[], 0],
+])("on a pull request with the options %j, %i hats question the list", async (options, hats) => {
+  const { pull, deliver, calls } = await start({
+    answers: { submit_agenda: { input: { options } } },
+  });
+  await deliver(pull().comment("/huddle --size 2 --hats white,red,black,yellow,green"));
+  const asked = calls("submit_contribution").filter(({ prompt }) => prompt.includes("question the list"));
+  expect(new Set(asked.map(hatOf)).size).toBe(hats);
+});

@@ -3,6 +3,7 @@ import { paragraphs } from "../../common/tagged.ts";
 import { shape } from "../../meeting/shape.ts";
 import { FINDING_RULES, findingsField, findingWords } from "../../moves/claims.ts";
 import { choice, confidence, points, prose, required } from "../../moves/fields.ts";
+import { CHANGE_STANCES } from "../../moves/stances.ts";
 import { closingShape } from "../../moves/synthesise.ts";
 import { md } from "../../report/blocks.ts";
 import type { Agenda } from "./agenda.ts";
@@ -51,7 +52,7 @@ export const hatTask = (hat: Hat, { options }: Agenda, isChange: boolean): strin
   paragraphs(
     `Wear the ${hatName(hat)}, on the <topic> or, without one, on the thread itself. ${HATS[hat]}`,
     options.length > 0 &&
-      `The options: ${options.join("; ")}.${hat === "red" || isChange ? "" : " Also question the list itself, in this hat's way."}`,
+      `The options: ${options.join("; ")}.${hat === "red" || options === CHANGE_STANCES ? "" : " Also question the list itself, in this hat's way."}`,
     isChange && (hat === "black" || hat === "white") ? FINDING_RULES : "Leave `findings` empty.",
   );
 
