@@ -69,7 +69,12 @@ export async function perform(job: Job, { desk, config, access, repository, serv
       : undefined;
   if (packet?.unchanged) {
     if (packet.commit !== packet.since) await sayNothingNew(status, packet, input.standing);
-    return { end: "skipped", notice: "Nothing has changed since the last review." };
+    return {
+      end: "skipped",
+      notice: "Nothing has changed since the last review.",
+      blockers: countOf(undismissed(input.standing), "blocker"),
+      unread: packet.unread.length,
+    };
   }
 
   const allowed = await step("allowance", () => allowance(job, history, config, operator));

@@ -128,3 +128,10 @@ test("a record in the first format opens whole", () => {
     findings: [{ id: "abc-1", severity: "blocker", path: "größe.ts" }],
   });
 });
+
+test("a push of nothing but an unreadable file counts it as unread", async () => {
+  const { pull, deliver } = await reviewed();
+  const result = await deliver(pull.push({ "old.txt": Buffer.from("caf\xe9\n", "latin1") }));
+  expect(result).toMatchObject({ end: "skipped", blockers: 1, unread: 1 });
+  expect(statusOf(pull)).toContain("1 file not read");
+});
