@@ -54,6 +54,17 @@ test("a doubled delivery gets one review, and the logs name the run without its 
   expect(app.logs.join("\n")).not.toMatch(/private question|randomUUID|ghs_|test-key|webhook-secret|PRIVATE KEY/);
 });
 
+test("a council and a huddle asked at once both answer, one after the other", async () => {
+  const world = await open();
+  const pull = world.pull();
+  const app = await start(world);
+  await Promise.all([app.deliver(pull.comment("/council")), app.deliver(pull.comment("/huddle --size 1"))]);
+  await app.idle();
+  expect(pull.reviews.map(({ body }) => /^## (\w+)/m.exec(body)[1]).sort()).toEqual(["Council", "Huddle"]);
+  const modes = world.model.calls.map(({ wanted }) => (/review|synthesis/.test(wanted) ? "c" : "h")).join("");
+  expect(modes).toMatch(/^(c+h+|h+c+)$/);
+});
+
 test("only a signed command is stored, and the metrics need their token", async () => {
   const world = await open();
   const pull = world.pull();

@@ -53,6 +53,15 @@ test("on a fork, a label ends green with a notice, and a comment works", async (
   expect(pull.reviews).toHaveLength(1);
 });
 
+test("a run that Dependabot starts ends green with a notice when it has no key", async () => {
+  const world = await start();
+  const pull = world.pull();
+  pull.label("council");
+  const push = pull.push({ "a.js": "a();\n" }, "dependabot[bot]");
+  const { code, stdout } = await runAction(world, push, { env: { "INPUT_ANTHROPIC-API-KEY": "" } });
+  expect([code, stdout, world.gh.requests]).toEqual([0, expect.stringMatching(/::notice::.*Dependabot/), []]);
+});
+
 test("with a token that cannot write, it names the permissions and keeps the verdict in the summary", async () => {
   const world = await start({ answers: answers() });
   const { code, stdout, summary } = await runAction(world, world.pull().comment("/council"), {
