@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { HOME } from "../src/run/help.ts";
+import { HOME } from "../src/pipeline/help.ts";
 
 // The runner installs nothing, so a tag must hold the Action's bundle. The tag's commit is made
 // with an index of its own, which keeps the bundle off the branch and the checkout as it was.

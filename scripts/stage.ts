@@ -1,18 +1,16 @@
 import { connectGitHub } from "../src/github/client.ts";
 import { memoryJournal } from "../src/meeting/journal.ts";
-import { anthropicModel } from "../src/model/anthropic.ts";
-import { requestFrom } from "../src/run/event.ts";
-import { handle } from "../src/run/handle.ts";
+import { connectModels } from "../src/model/connect.ts";
+import { parseEvent } from "../src/pipeline/1-parse-event.ts";
 
 /** Long limits, so that a slow endpoint behind ANTHROPIC_BASE_URL can answer too. */
 export const PATIENT = { ".github/council.yml": "call_timeout_seconds: 3600\nhuddle: { grace_seconds: 3600 }\n" };
 
-export const liveModel = () =>
-  anthropicModel({ apiKey: process.env.ANTHROPIC_API_KEY, baseURL: process.env.ANTHROPIC_BASE_URL });
+export const liveModel = () => connectModels(process.env);
 
 /** Takes one of the GitHub stand-in's webhooks through the real pipeline. `id` fixes the run's shuffles. */
 export function deliver(gh, { name, payload }, { id = undefined, ...services }) {
-  const request = requestFrom(name, payload);
+  const request = parseEvent(name, payload);
   return handle(
     { ...request, id: id ?? request.id },
     {

@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { WORKFLOW } from "../src/cli/workflow.ts";
 import { jsonSchema } from "../src/config/schema.ts";
-import { flagRows } from "../src/run/help.ts";
-import { loadConfig } from "../src/run/settings.ts";
+import { loadConfig } from "../src/pipeline/2-load-config.ts";
+import { flagRows } from "../src/pipeline/help.ts";
 import { ROOT, runProgram } from "./support/processes.ts";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { forTerminal } from "../../src/cli/terminal.ts";
 import { visible } from "../../src/common/text.ts";
-import { anthropicModel } from "../../src/model/anthropic.ts";
+import { connectModels } from "../../src/model/connect.ts";
 import { startGitHub } from "../../tests/stand-ins/github/index.ts";
 import { startModel } from "../../tests/stand-ins/model/index.ts";
 import { deliver, liveModel, seatIn } from "../stage.ts";
@@ -30,7 +30,7 @@ const turns = live ? {} : JSON.parse(readFileSync(file, "utf8"));
 
 const gh = await startGitHub();
 const replay = await startModel({ answer: ({ body }) => ({ tools: turns[seatIn(body)].shift() }) });
-const ask = live ? liveModel() : anthropicModel({ apiKey: "replay", baseURL: replay.url });
+const ask = live ? liveModel() : connectModels({ ANTHROPIC_API_KEY: "replay", ANTHROPIC_BASE_URL: replay.url });
 
 async function model(request, options) {
   const reply = await ask(request, options);

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import pLimit from "p-limit";
-import { centsFor, PRICES } from "../../src/model/prices.ts";
+import { centsFor, PRICES } from "../../src/model/catalog.ts";
 import { grounded } from "../../src/report/findings.ts";
 import { startGitHub } from "../../tests/stand-ins/github/index.ts";
 import { deliver, liveModel, PATIENT, printTable, seatIn, treeChange } from "../stage.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { digest } from "../../src/common/digest.ts";
 import { paragraphs, tagged } from "../../src/common/tagged.ts";
-import { declare } from "../../src/meeting/shape.ts";
-import { DEFAULT_MODELS } from "../../src/model/prices.ts";
+import { declare } from "../../src/meeting/answer-schema.ts";
+import { DEFAULT_MODELS } from "../../src/model/catalog.ts";
 
 const matches = {
   name: "submit_matches",

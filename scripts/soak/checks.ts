@@ -1,7 +1,7 @@
 import { inflateRawSync } from "node:zlib";
 import { digest } from "../../src/common/digest.ts";
 import { sum } from "../../src/common/lists.ts";
-import { markerOf } from "../../src/publish/records.ts";
+import { markerOf } from "../../src/state/records.ts";
 import { TOPIC } from "./scene.ts";
 
 /** With a tenth of calls failing, retries should carry nearly every run. An App that only fails visibly is no good. */

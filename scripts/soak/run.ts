@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { requestFrom, waitsItsTurn } from "../../src/run/event.ts";
+import { parseEvent, waitsItsTurn } from "../../src/pipeline/1-parse-event.ts";
 import { until } from "../../tests/support/app.ts";
 import { installAudit, readAudit } from "./audit.ts";
 import { answersTo } from "./checks.ts";
@@ -21,7 +21,7 @@ async function drive(fleet, scripts, { seed, commands: total, kills, timeoutMs }
     for (const step of steps) {
       await sleep(fraction() * MOST_TYPING_MS);
       const webhook = step();
-      const request = requestFrom(webhook.name, webhook.payload);
+      const request = parseEvent(webhook.name, webhook.payload);
       const doubled = commands.push({ id: request.id, waits: waitsItsTurn(request), thread }) % 10 === 0;
       await Promise.all([fleet.deliver(webhook), doubled && fleet.deliver(webhook)]);
     }

@@ -4,14 +4,14 @@ import { Cancelled } from "../common/failure.ts";
 import { masked } from "../common/secrets.ts";
 import { connectGitHub } from "../github/client.ts";
 import { memoryJournal } from "../meeting/journal.ts";
-import { anthropicModel } from "../model/anthropic.ts";
+import { connectModels } from "../model/connect.ts";
+import { type Payload, parseEvent } from "../pipeline/1-parse-event.ts";
+import { asFailure, giveUp, handleRequest } from "../pipeline/handle-request.ts";
+import type { Result } from "../pipeline/services.ts";
 import { printable } from "../report/inert.ts";
 import { render } from "../report/markdown.ts";
 import type { Report } from "../report/report.ts";
 import { verdict } from "../report/verdict.ts";
-import { type Payload, requestFrom } from "../run/event.ts";
-import { asFailure, giveUp, handle } from "../run/handle.ts";
-import type { Result } from "../run/services.ts";
 
 const MAX_SUMMARY_BYTES = 1_000_000;
 /** A job's outputs hold 1 MB, counted in UTF-16. */
@@ -61,15 +61,9 @@ function conclude({ end, notice, url = "", blockers, unread, report }: Result): 
 }
 
 export async function action(): Promise<void> {
-  const {
-    GITHUB_EVENT_NAME: name = "",
-    GITHUB_EVENT_PATH: path = "",
-    GITHUB_API_URL,
-    ANTHROPIC_BASE_URL,
-    ANTHROPIC_API_KEY,
-  } = process.env;
+  const { GITHUB_EVENT_NAME: name = "", GITHUB_EVENT_PATH: path = "", GITHUB_API_URL, ANTHROPIC_API_KEY } = process.env;
   const event: Event = JSON.parse(await readFile(path, "utf8"));
-  const request = requestFrom(name, event);
+  const request = parseEvent(name, event);
   if (!request) return conclude({ end: "skipped" });
   const powerless = whyPowerless(name, event);
   if (powerless) return conclude({ end: "skipped", notice: powerless });
@@ -85,11 +79,11 @@ export async function action(): Promise<void> {
   });
   let cents: number | undefined;
   try {
-    const result = await handle(request, {
+    const result = await handleRequest(request, {
       github,
-      model: anthropicModel({
-        apiKey: core.getInput("anthropic-api-key") || ANTHROPIC_API_KEY,
-        baseURL: ANTHROPIC_BASE_URL,
+      model: connectModels({
+        ...process.env,
+        ANTHROPIC_API_KEY: core.getInput("anthropic-api-key") || ANTHROPIC_API_KEY,
       }),
       journal: memoryJournal(),
       signal: stop.signal,

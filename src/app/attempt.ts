@@ -1,7 +1,7 @@
 import { Failure, Interrupted } from "../common/failure.ts";
 import { masked } from "../common/secrets.ts";
 import { isUncertain } from "../github/client.ts";
-import { asFailure, giveUp, handle } from "../run/handle.ts";
+import { asFailure, giveUp, handleRequest } from "../pipeline/handle-request.ts";
 import type { Claim } from "./claim.ts";
 import type { Context } from "./context.ts";
 import { charge, grant, spentBy } from "./ledger.ts";
@@ -20,7 +20,7 @@ async function run(claim: Claim, context: Context, signal: AbortSignal, log: Log
   const { request, installation, acknowledged } = claim;
   const job = claim.lease.id;
   const budget = settings.COUNCIL_BUDGET_PER_MONTH * 100;
-  const { end } = await handle(request, {
+  const { end } = await handleRequest(request, {
     signal,
     acknowledged,
     github: installations.connect(installation, request.repository, signal),

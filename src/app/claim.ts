@@ -1,7 +1,7 @@
 import type { Job, JobAttempt } from "pg-boss";
 import { Interrupted } from "../common/failure.ts";
 import type { Journal } from "../meeting/journal.ts";
-import type { Request } from "../run/event.ts";
+import type { Request } from "../pipeline/1-parse-event.ts";
 import type { Database } from "./database.ts";
 import { release } from "./ledger.ts";
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { accessOf } from "../github/access.ts";
+import { createAccessCheck } from "../github/access.ts";
 import { writeOnce } from "../github/client.ts";
-import { type Payload, requestFrom } from "../run/event.ts";
-import { acknowledge } from "../run/handle.ts";
+import { type Payload, parseEvent } from "../pipeline/1-parse-event.ts";
+import { acknowledge } from "../pipeline/handle-request.ts";
 import type { Context } from "./context.ts";
 import { described } from "./log.ts";
 import { type Job, jobFor } from "./queue.ts";
@@ -28,7 +28,7 @@ export class Intake {
 
   /** Resolves once the job, if there is one, is on disk. */
   async receive({ id, event, payload }: Delivery): Promise<"ignored" | "queued" | "repeated"> {
-    const request = requestFrom(event, payload);
+    const request = parseEvent(event, payload);
     if (!request || !payload.installation) return "ignored";
     const job = jobFor(request, payload.installation.id, id);
     const isNew = await new Promise<boolean>((settle) => {
@@ -72,7 +72,7 @@ export class Intake {
     await this.lull();
     if (stopping.aborted || !(await queue.isUnclaimed(job))) return;
     const github = installations.connect(installation, request.repository, stopping);
-    if (!(await accessOf(github)(request.by, "write"))) return;
+    if (!(await createAccessCheck(github)(request.by, "write"))) return;
     await writeOnce(
       github,
       () => acknowledge(request, github),

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, Interrupted } from "../common/failure.ts";
 import { dollars } from "../common/text.ts";
-import { LEAST_CENTS } from "../run/allowance.ts";
+import { LEAST_CENTS } from "../pipeline/6-cap-spending.ts";
 import type { Database, Sql } from "./database.ts";
 
 const LOOK_EVERY_MS = 500;

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
 import type { Config } from "../config/schema.ts";
+import { centsFor, DEFAULT_MODELS, type Price } from "../model/catalog.ts";
 import type { Model } from "../model/model.ts";
-import { centsFor, DEFAULT_MODELS, type Price } from "../model/prices.ts";
-import { priceOf } from "../run/settings.ts";
+import { priceOf } from "../pipeline/seat-models.ts";
 
 /** At most `calls` at once. A call's deadline starts when its turn comes. */
 export function limited(model: Model, calls: number): Model {

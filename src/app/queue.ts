@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Request, waitsItsTurn } from "../run/event.ts";
+import { type Request, waitsItsTurn } from "../pipeline/1-parse-event.ts";
 import { Claim } from "./claim.ts";
 import type { Database } from "./database.ts";
 

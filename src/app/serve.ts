@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import type { Probot } from "probot";
 import { Interrupted } from "../common/failure.ts";
-import { anthropicModel } from "../model/anthropic.ts";
+import { connectModels } from "../model/connect.ts";
 import type { Context } from "./context.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { listen } from "./http.ts";
@@ -42,7 +42,7 @@ async function serveUntil(
 ): Promise<void> {
   await migrate(database);
   const queue = await Queue.open(database);
-  const model = anthropicModel({ apiKey: settings.ANTHROPIC_API_KEY, baseURL: settings.ANTHROPIC_BASE_URL });
+  const model = connectModels(process.env);
   const context: Context = {
     ...{ settings, database, queue, stopping },
     log: probot.log,

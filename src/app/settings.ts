@@ -3,7 +3,7 @@ import * as z from "zod";
 import { Failure } from "../common/failure.ts";
 import { unique } from "../common/lists.ts";
 import { configSchema } from "../config/schema.ts";
-import { DEFAULT_MODELS, PRICES } from "../model/prices.ts";
+import { DEFAULT_MODELS, PRICES } from "../model/catalog.ts";
 import { howToRegister } from "./register.ts";
 
 const whole = z.coerce.number().int().positive();

@@ -8,9 +8,10 @@ import { masked } from "../common/secrets.ts";
 import { capitalised } from "../common/text.ts";
 import { CONFIG_PATHS } from "../config/parse.ts";
 import { gitIfAny } from "../git/git.ts";
-import { connect, problemOf } from "../model/anthropic.ts";
+import { connect, problemOf } from "../model/providers/anthropic.ts";
+import { loadConfig } from "../pipeline/2-load-config.ts";
+import { modelsOf } from "../pipeline/seat-models.ts";
 import { printable } from "../report/inert.ts";
-import { loadConfig, modelsOf } from "../run/settings.ts";
 import { githubFor } from "./github.ts";
 import { WORKFLOW_PATH } from "./workflow.ts";
 

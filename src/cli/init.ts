@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { Failure } from "../common/failure.ts";
 import { CONFIG_PATHS } from "../config/parse.ts";
 import { gitIfAny } from "../git/git.ts";
-import { HOME } from "../run/help.ts";
+import { HOME } from "../pipeline/help.ts";
 import { WORKFLOW, WORKFLOW_PATH } from "./workflow.ts";
 
 const CONFIG = `# yaml-language-server: $schema=https://raw.githubusercontent.com/${HOME}/v0/council.schema.json

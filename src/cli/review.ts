@@ -6,10 +6,10 @@ import { digest } from "../common/digest.ts";
 import { Cancelled, Failure, messageOf } from "../common/failure.ts";
 import { openCheckout } from "../git/checkout.ts";
 import { memoryJournal } from "../meeting/journal.ts";
-import { anthropicModel } from "../model/anthropic.ts";
+import { connectModels } from "../model/connect.ts";
+import { dryRunCheckout, dryRunConversation } from "../pipeline/dry-run.ts";
+import { handleRequest } from "../pipeline/handle-request.ts";
 import type { Report } from "../report/report.ts";
-import { handle } from "../run/handle.ts";
-import { previewCheckout, previewThread } from "../run/preview.ts";
 import { readArguments } from "./arguments.ts";
 import { githubFor, threadAt } from "./github.ts";
 import { startProgress, verdictText } from "./terminal.ts";
@@ -31,7 +31,7 @@ export async function review(args: string[]): Promise<number> {
   const diff = options.diff && (await readDiff(options.diff));
   process.once("SIGINT", () => stop.abort(new Cancelled("The run was cancelled.")));
   const progress = startProgress();
-  const model = anthropicModel({ apiKey: process.env.ANTHROPIC_API_KEY, baseURL: process.env.ANTHROPIC_BASE_URL });
+  const model = connectModels(process.env);
   const means = { model, signal: stop.signal, onProgress: progress.show };
 
   function print(report: Report): number {
@@ -43,11 +43,11 @@ export async function review(args: string[]): Promise<number> {
   try {
     if (!options.on)
       return print(
-        await previewCheckout(typed, await openCheckout({ cwd: process.cwd(), base: options.base, diff }), means),
+        await dryRunCheckout(typed, await openCheckout({ cwd: process.cwd(), base: options.base, diff }), means),
       );
     const { repository, number } = threadAt(options.on);
     const github = await githubFor(repository);
-    if (!options.post) return print(await previewThread(typed, github, number, means));
+    if (!options.post) return print(await dryRunConversation(typed, github, number, means));
 
     const { viewer } = await github.octokit.graphql<{ viewer: { login: string } }>("query Viewer { viewer { login } }");
     const request = {
@@ -59,7 +59,7 @@ export async function review(args: string[]): Promise<number> {
       by: viewer.login,
       at: new Date().toISOString(),
     };
-    const { end, notice, url, report } = await handle(request, {
+    const { end, notice, url, report } = await handleRequest(request, {
       ...means,
       github,
       journal: memoryJournal(),

@@ -1,4 +1,4 @@
-import { flagRows } from "../run/help.ts";
+import { flagRows } from "../pipeline/help.ts";
 import { OPTIONS } from "./arguments.ts";
 
 const COMMANDS: [string, string][] = [

@@ -1,4 +1,4 @@
-import { HOME } from "../run/help.ts";
+import { HOME } from "../pipeline/help.ts";
 
 export const WORKFLOW_PATH = ".github/workflows/council.yml";
 

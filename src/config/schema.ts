@@ -1,22 +1,7 @@
 import * as z from "zod";
 import { slug } from "../common/names.ts";
-
-const text = z.string().trim().min(1, "it is empty");
-
-/** People quote numbers, and write money with its sign. */
-const numeric = <T extends z.ZodType>(schema: T) =>
-  z.preprocess(
-    (typed) =>
-      typeof typed === "string" && /^\s*\$?\d+(\.\d+)?\s*$/.test(typed) ? Number(typed.replace("$", "")) : typed,
-    schema,
-  );
-
-const oneOf = <const T extends readonly [string, ...string[]]>(values: T) =>
-  z.preprocess((typed) => (typeof typed === "string" ? slug(typed) : typed), z.enum(values));
-
-const patterns = z.preprocess((typed) => (typeof typed === "string" ? [typed] : typed), z.array(text));
-const money = numeric(z.number().positive().max(10_000));
-const rate = numeric(z.number().nonnegative());
+import { money, numeric, oneOf, patterns, text } from "./fields.ts";
+import { modelSettings } from "./models.ts";
 
 export const configSchema = z.strictObject({
   language: text.max(60).optional().describe("The language of the answers. By default, that of the question."),
@@ -26,10 +11,14 @@ export const configSchema = z.strictObject({
     .record(text, text.max(4000))
     .default({})
     .describe("A path pattern, and what seats should know when a change touches it."),
-  personas: z
-    .record(text.max(40), text.max(4000))
-    .default({})
-    .describe("A persona's name, and its brief. A built-in name is replaced."),
+  seats: z
+    .preprocess(
+      (typed) => (typeof typed === "string" ? typed.split(",") : typed),
+      z.array(text.transform(slug)).min(2).max(5),
+    )
+    .optional()
+    .describe("The personas that review a change, unless a command names others."),
+  effort: oneOf(["quick", "standard", "thorough"]).default("standard").describe("How much to spend on a review."),
   threads: oneOf(["all", "blockers", "none"])
     .default("all")
     .describe("Which findings open a review thread. Nits never do."),
@@ -47,20 +36,7 @@ export const configSchema = z.strictObject({
       per_day: money.default(20).describe("Dollars for one pull request or issue in 24 hours."),
     })
     .prefault({}),
-  models: z
-    .strictObject({ fast: text.optional(), deep: text.optional(), heavy: text.optional() })
-    .prefault({})
-    .describe("The full model id of each tier."),
-  prices: z
-    .record(
-      text,
-      z.strictObject({ input: rate, output: rate, cache_write: rate.optional(), cache_read: rate.optional() }),
-    )
-    .default({})
-    .describe("Dollars per million tokens, for a model whose price Council does not know."),
-  call_timeout_seconds: numeric(z.number().positive().max(7200))
-    .default(300)
-    .describe("The deadline of one model call."),
+  ...modelSettings,
   huddle: z
     .strictObject({
       members: oneOf(["deep", "fast"]).default("deep").describe("The tier of a huddle's members."),

@@ -4,7 +4,7 @@ import { rowsOf } from "../common/diff.ts";
 import { Failure } from "../common/failure.ts";
 import { splitLines } from "../common/text.ts";
 import { MAX_FILES, tooLarge } from "../packet/limits.ts";
-import type { ChangedFile, Repository, Subject } from "../packet/subject.ts";
+import type { ChangedFile, Repository, Subject } from "../packet/ports.ts";
 import { commitOf, defaultBranch, git, gitBytes, gitIfAny, gitPaths } from "./git.ts";
 import { filesIn } from "./patch.ts";
 import { localRepository, mayHoldKeys, readingMany, WORKTREE } from "./repository.ts";

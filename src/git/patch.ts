@@ -1,6 +1,6 @@
 import { parsePatch } from "diff";
 import { Failure, messageOf } from "../common/failure.ts";
-import type { ChangedFile } from "../packet/subject.ts";
+import type { ChangedFile } from "../packet/ports.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a diff saved from a terminal keeps its colours
 const COLOURS = /\u001b\[[\d;]*m/g;

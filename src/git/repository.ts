@@ -2,9 +2,9 @@ import { readFile, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { textOf } from "../common/bytes.ts";
-import { remembered } from "../common/remembered.ts";
+import { getOrCreate } from "../common/get-or-create.ts";
 import { MAX_FILE_BYTES } from "../packet/limits.ts";
-import type { Repository } from "../packet/subject.ts";
+import type { Repository } from "../packet/ports.ts";
 import { git, gitBytes, gitPaths } from "./git.ts";
 
 /** Ends the revision that stands for a commit with the uncommitted work on top. */
@@ -30,7 +30,7 @@ export function localRepository(root: string, untracked: string[]): Repository {
       revision.endsWith(WORKTREE)
         ? [...(await gitPaths(root, "ls-files", "-z")), ...untracked.filter((path) => !mayHoldKeys(path))]
         : gitPaths(root, "ls-tree", "-rz", "--name-only", revision);
-    return remembered(listings, revision, () =>
+    return getOrCreate(listings, revision, () =>
       list().then(
         (all) => new Set(all),
         () => new Set<string>(),

@@ -1,4 +1,4 @@
-import { remembered } from "../common/remembered.ts";
+import { getOrCreate } from "../common/get-or-create.ts";
 import { type GitHub, statusOf } from "./client.ts";
 
 const LEVELS = ["none", "read", "write", "admin"];
@@ -6,7 +6,7 @@ const LEVELS = ["none", "read", "write", "admin"];
 export type Access = (login: string, least: string) => Promise<boolean>;
 
 /** Asks once about each person. `author_association` would be free, but it states no level of access. */
-export function accessOf({ octokit, owner, repo }: GitHub): Access {
+export function createAccessCheck({ octokit, owner, repo }: GitHub): Access {
   const known = new Map<string, Promise<string>>();
   const ask = (username: string): Promise<string> =>
     octokit.rest.repos.getCollaboratorPermissionLevel({ owner, repo, username }).then(
@@ -14,7 +14,7 @@ export function accessOf({ octokit, owner, repo }: GitHub): Access {
       (error) => (statusOf(error) === 404 ? "none" : Promise.reject(error)),
     );
   return async (login, least) => {
-    const level = remembered(known, login, () => ask(login));
+    const level = getOrCreate(known, login, () => ask(login));
     return LEVELS.indexOf(await level) >= LEVELS.indexOf(least);
   };
 }

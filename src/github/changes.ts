@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
 import { hunksOf } from "../common/diff.ts";
 import { MAX_FILES, tooLarge } from "../packet/limits.ts";
-import type { Change, ChangedFile } from "../packet/subject.ts";
+import type { Change, ChangedFile } from "../packet/ports.ts";
 import { type GitHub, query, statusOf } from "./client.ts";
-import type { Thread } from "./thread.ts";
+import type { Conversation } from "./conversation.ts";
 
 const PER_PAGE = 100;
 const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
@@ -50,8 +50,8 @@ const HEAD = `query Head($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) { pullRequest(number: $number) { head: headRefOid base: baseRefOid changedFiles } } }`;
 
 /** The list of files takes no commit, so the head is read again afterwards. A later call starts from that head. */
-export function changeReader(github: GitHub, { number, pull }: Thread): () => Promise<Change | undefined> {
-  let latest: Omit<NonNullable<Thread["pull"]>, "draft"> | undefined = pull;
+export function changeReader(github: GitHub, { number, pull }: Conversation): () => Promise<Change | undefined> {
+  let latest: Omit<NonNullable<Conversation["pull"]>, "draft"> | undefined = pull;
   return async () => {
     if (!latest) return undefined;
     const { head, base, changedFiles } = latest;

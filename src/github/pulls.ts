@@ -2,8 +2,8 @@ import { Failure, messageOf } from "../common/failure.ts";
 import type { OpenPull, Pulls } from "../packet/pulls.ts";
 import { compare, listFiles } from "./changes.ts";
 import { type GitHub, query } from "./client.ts";
+import type { Nodes } from "./conversation-query.ts";
 import { readBlobs } from "./repository.ts";
-import type { Nodes } from "./thread-query.ts";
 
 const OPEN = `query OpenPulls($owner: String!, $repo: String!, $after: String) { repository(owner: $owner, name: $repo) {
   pullRequests(states: [OPEN], first: 50, after: $after) { pageInfo { hasNextPage endCursor } nodes {

@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
 import { textOf } from "../common/bytes.ts";
+import { getOrCreate } from "../common/get-or-create.ts";
 import { pack } from "../common/lists.ts";
-import { remembered } from "../common/remembered.ts";
 import { MAX_FILE_BYTES } from "../packet/limits.ts";
-import type { Repository } from "../packet/subject.ts";
+import type { Repository } from "../packet/ports.ts";
 import { compare } from "./changes.ts";
 import { type GitHub, query, statusOf } from "./client.ts";
 import { Snapshot, TOO_LARGE } from "./snapshot.ts";
@@ -49,12 +49,12 @@ export function openRepository(github: GitHub, kilobytes: number): Repository & 
   async function commitOf(revision: string): Promise<string> {
     const [from = "", to] = revision.split("...");
     return to
-      ? remembered(forks, revision, async () => (await compare(github, from, to)).merge_base_commit.sha)
+      ? getOrCreate(forks, revision, async () => (await compare(github, from, to)).merge_base_commit.sha)
       : revision;
   }
 
   const snapshotOf = (revision: string): Promise<Snapshot> =>
-    remembered(downloads, revision, async () => {
+    getOrCreate(downloads, revision, async () => {
       if (kilobytes > MAX_KILOBYTES) throw new Error(TOO_LARGE);
       const signal = AbortSignal.any([closed.signal, AbortSignal.timeout(DOWNLOAD_MS)]);
       const snapshot = await Snapshot.download(github, await commitOf(revision), signal);
@@ -93,7 +93,7 @@ export function openRepository(github: GitHub, kilobytes: number): Repository & 
     },
     // An archive leaves out what is marked export-ignore, so a miss there is asked for again.
     read: (revision, path) =>
-      remembered(
+      getOrCreate(
         texts,
         `${revision}:${path}`,
         async () => (await ready.get(revision)?.read(path)) ?? fetchFile(revision, path),

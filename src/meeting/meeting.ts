@@ -1,15 +1,15 @@
 import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
+import { awaitAll } from "../common/await-all.ts";
 import { digest } from "../common/digest.ts";
 import { Failure } from "../common/failure.ts";
 import { groupBy, sum } from "../common/lists.ts";
-import { together } from "../common/together.ts";
-import { centsFor, tokensIn } from "../model/prices.ts";
+import { centsFor, tokensIn } from "../model/catalog.ts";
 import { type Block, md } from "../report/blocks.ts";
 import type { Minutes } from "../report/report.ts";
-import { Calls } from "./calls.ts";
-import { converse } from "./conversation.ts";
 import { stepsOf } from "./journal.ts";
+import { Calls } from "./model-caller.ts";
+import { converse } from "./tool-loop.ts";
 import type { Ask, Meeting, Room, Seat, Setup, Voice } from "./types.ts";
 
 const LIKELY_OUTPUT_TOKENS = 2000;
@@ -21,6 +21,7 @@ export function openMeeting(setup: Setup): { meeting: Meeting; minutes(): Minute
   const step = stepsOf(setup.journal);
   const calls = new Calls(setup);
   const entries: Entry[] = [];
+  const readings: Minutes["readings"] = [];
   const status = new Map<string, Block[]>();
 
   function progress(key: string, ...blocks: Block[]): void {
@@ -93,11 +94,13 @@ export function openMeeting(setup: Setup): { meeting: Meeting; minutes(): Minute
 
     progress("now", md`${round}: 0 of ${seats.length} done`);
     const limit = pLimit(ask.atOnce ?? Number.POSITIVE_INFINITY);
-    const heard = await together(own.map((entry) => limit(hear, entry))).finally(() => {
+    const heard = await awaitAll(own.map((entry) => limit(hear, entry))).finally(() => {
       clearTimeout(grace);
       setup.signal.removeEventListener("abort", stop);
     });
     const voices = heard.flat();
+    if (room.part !== undefined && !seats.some(({ presides }) => presides))
+      readings.push({ part: room.part, asked: seats.length, heard: voices.length });
     setup.signal.throwIfAborted();
     if (voices.length === 0 && !ask.optional) throw cause;
     return voices;
@@ -139,6 +142,7 @@ export function openMeeting(setup: Setup): { meeting: Meeting; minutes(): Minute
     }),
     said: entries.flatMap(({ said }) => said),
     gaps: entries.flatMap(({ gaps }) => gaps),
+    readings,
     cents: calls.budget.spent,
   });
 

@@ -1,13 +1,15 @@
+import type { Price, Tier } from "../model/catalog.ts";
 import type { Content, Message, Model } from "../model/model.ts";
-import type { Price, Tier } from "../model/prices.ts";
 import type { Block } from "../report/blocks.ts";
+import type { Shape, Tool } from "./answer-schema.ts";
 import type { Journal, Step } from "./journal.ts";
-import type { Shape, Tool } from "./shape.ts";
 
 export type Seat = {
   /** Unique within a round, and shown to people. */
   name: string;
   tier: Tier;
+  /** A model of its own, in place of its tier's. */
+  model?: string | undefined;
   role: string;
   /** The chair, the planner and the lead: they count in no tally. */
   presides?: boolean;
@@ -43,7 +45,12 @@ export type Ask<T> = {
 };
 
 /** What the calls in one room share, and cache: tools, then each block of context. */
-export type Room = { context: string[]; tools: (Shape<unknown> | Tool)[] };
+export type Room = {
+  context: string[];
+  tools: (Shape<unknown> | Tool)[];
+  /** The index of the part of the change that the context holds. Only a round in such a room counts as reading it. */
+  part?: number | undefined;
+};
 
 export interface Meeting {
   /** Runs `work` once; a resumed run gets the journaled result. */
@@ -70,6 +77,8 @@ export type Setup = {
   model: Model;
   models: Record<Tier, { id: string; price: Price }>;
   system: string;
+  /** Marks our own tags in every prompt of the run. */
+  seal: string;
   capCents: number;
   timeoutMs: number;
   journal: Journal;

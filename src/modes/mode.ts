@@ -1,9 +1,13 @@
+import type { Finding } from "../findings/finding.ts";
 import type { Meeting } from "../meeting/types.ts";
 import type { Pulls } from "../packet/pulls.ts";
 import type { Source } from "../packet/source.ts";
-import type { Dissent, Outcome, Tracked } from "../report/report.ts";
+import type { Dissent, Outcome } from "../report/report.ts";
 
-export type Persona = { name: string; brief: string };
+export type Persona = { name: string; brief: string; model?: string | undefined };
+
+export const EFFORTS = ["quick", "standard", "thorough"] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 export type Flags = {
   [switched in "debate" | "full" | "decided" | "team" | "plain" | "stress" | "prs" | "yes"]?: true;
@@ -12,6 +16,7 @@ export type Flags = {
 } & {
   seats?: string[];
   deep?: string;
+  effort?: Effort;
   size?: number;
   hats?: string[];
   lenses?: string[];
@@ -21,6 +26,9 @@ export type Flags = {
 
 export type Settings = {
   personas: Readonly<Record<string, Persona>>;
+  /** The default panel and effort of a review. */
+  seats?: string[] | undefined;
+  effort: Effort;
   huddle: { members: "fast" | "deep"; max_calls: number; grace_seconds: number };
 };
 
@@ -33,7 +41,7 @@ export type Talk = {
   line: number;
   code: string;
   comments: { author: string; body: string }[];
-  finding?: Tracked | undefined;
+  finding?: Finding | undefined;
 };
 
 export type Input = {
@@ -44,7 +52,7 @@ export type Input = {
   by: string;
   at: string;
   /** Earlier findings on this pull request, open or dismissed. Never for a blind seat. */
-  standing: Tracked[];
+  earlierFindings: Finding[];
   /** The thread's last verdict. Never for a blind seat. */
   earlier?: { text: string; dissent: Dissent[] } | undefined;
   past: Past[];

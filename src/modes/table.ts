@@ -2,9 +2,9 @@ import { council } from "./council/council.ts";
 import { decided } from "./decided/decided.ts";
 import { HATS } from "./huddle/hats.ts";
 import { huddle } from "./huddle/huddle.ts";
-import type { Flags, Run } from "./mode.ts";
+import { prs } from "./merge-order/merge-order.ts";
+import { EFFORTS, type Flags, type Run } from "./mode.ts";
 import { plain } from "./plain/plain.ts";
-import { prs } from "./prs/prs.ts";
 import { reply } from "./reply/reply.ts";
 import { team } from "./team/team.ts";
 import { METHODS, refuseThinking } from "./think/methods.ts";
@@ -92,7 +92,7 @@ export const MODES: Mode[] = [
     title: "Council",
     verb: "council",
     by: [],
-    accepts: ["debate", "seats", "deep", "full"],
+    accepts: ["debate", "seats", "deep", "effort", "full"],
     reviews: true,
     rolling: true,
     refuse: ({ seats, deep }) =>
@@ -151,6 +151,7 @@ export const flagsFor = (personas: string[]) =>
     debate: { about: "Up to two rounds of argument after the blind one" },
     seats: { about: "Seat these personas", value: { hint: "a,b,c", most: 5, names: personas } },
     deep: { about: "Give this seat the deep model", value: { hint: "seat", names: personas } },
+    effort: { about: "How much to spend on this review", value: { hint: "quick|standard|thorough", names: EFFORTS } },
     full: { about: "Read the whole change again, not only what is new" },
     decided: { about: "Record a decision on an issue" },
     team: { about: "A lead splits an investigation among members; with --brainstorm, they build on each other" },

@@ -1,7 +1,7 @@
 import { masked } from "../common/secrets.ts";
 import { paragraphs, tagged } from "../common/tagged.ts";
 import { clip, visible } from "../common/text.ts";
-import type { Comment, Discussion } from "./subject.ts";
+import type { Comment, Discussion } from "./ports.ts";
 
 const MAX_DESCRIPTION = 20_000;
 const MAX_LINKED = 6000;

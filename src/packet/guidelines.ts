@@ -1,8 +1,8 @@
 import { unique } from "../common/lists.ts";
 import { tagged } from "../common/tagged.ts";
 import { clip } from "../common/text.ts";
-import type { Subject } from "./subject.ts";
-import { linguist, matcher } from "./triage.ts";
+import { linguist, matcher } from "./file-filters.ts";
+import type { Subject } from "./ports.ts";
 
 const NAMES = ["REVIEW.md", "AGENTS.md", "CLAUDE.md"];
 const ATTRIBUTES = ".gitattributes";

@@ -1,6 +1,6 @@
 import { type Hunk, rowsOf } from "../common/diff.ts";
 import { clip, splitLines } from "../common/text.ts";
-import type { Anchor } from "../report/report.ts";
+import type { Anchor } from "../findings/finding.ts";
 import { numbered } from "./excerpt.ts";
 
 const AROUND = 12;

@@ -1,17 +1,18 @@
 import { editsOf, type Hunk } from "../common/diff.ts";
 import { Failure } from "../common/failure.ts";
 import { sum } from "../common/lists.ts";
+import type { Recalled } from "../common/precedent.ts";
 import { masked } from "../common/secrets.ts";
-import { paragraphs, tagged } from "../common/tagged.ts";
+import { grouped, paragraphs, tagged } from "../common/tagged.ts";
 import { clip } from "../common/text.ts";
 import type { Unread } from "../report/report.ts";
 import { describe } from "./discussion.ts";
+import { isLockfile, matcher, reasonToLeaveOut, reasonUnreadable } from "./file-filters.ts";
 import { readGuidelines } from "./guidelines.ts";
+import { type Fingerprints, fingerprint, focus, type Scope } from "./incremental.ts";
 import { MAX_DIFF_LINES, MAX_FILES, MAX_LINE, tooLarge } from "./limits.ts";
 import { intoParts, PART_CHARS, type Part, piecesOf } from "./parts.ts";
-import { type Fingerprints, fingerprint, focus, type Scope } from "./progress.ts";
-import type { ChangedFile, Subject } from "./subject.ts";
-import { isLockfile, matcher, reasonToLeaveOut, reasonUnreadable } from "./triage.ts";
+import type { ChangedFile, Subject } from "./ports.ts";
 
 const MAX_FILE_LIST = 16_000;
 const TRIES = 3;
@@ -34,6 +35,8 @@ export type Packet = {
   since?: string | undefined;
   /** The change is the one that was reviewed last time. */
   unchanged: boolean;
+  /** What the repository remembers that may bear on this. Dismissals are for the chair alone. */
+  memory: Recalled;
 };
 
 export type Reading = Scope & {
@@ -129,7 +132,7 @@ export async function buildPacket(subject: Subject, reading: Reading): Promise<P
     base: base ?? commit,
     topic,
     brief,
-    overview: paragraphs(masked(guidelines.text), brief, note, restFits && tagged("already_reviewed", rest)),
+    overview: paragraphs(masked(guidelines.text), brief, note, restFits && grouped("already_reviewed", [rest])),
     parts,
     files: files.map(({ path, oldPath, hunks }) => ({ path, oldPath, hunks })),
     unread: [...unreadable, ...carried],
@@ -137,5 +140,6 @@ export async function buildPacket(subject: Subject, reading: Reading): Promise<P
     fingerprints,
     since,
     unchanged,
+    memory: { precedents: [] },
   };
 }

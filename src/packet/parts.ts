@@ -2,8 +2,8 @@ import { pack, unique } from "../common/lists.ts";
 import { tagged } from "../common/tagged.ts";
 import { splitLines } from "../common/text.ts";
 import { excerpt } from "./excerpt.ts";
-import type { ChangedFile } from "./subject.ts";
-import { riskOf } from "./triage.ts";
+import { riskOf } from "./file-filters.ts";
+import type { ChangedFile } from "./ports.ts";
 
 /** With the overview and tool results, this keeps a call under the 100K tokens past which Haiku costs five times more. */
 export const PART_CHARS = 110_000;

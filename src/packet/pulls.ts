@@ -1,4 +1,4 @@
-import type { ChangedFile, Comment, Repository } from "./subject.ts";
+import type { ChangedFile, Comment, Repository } from "./ports.ts";
 
 export type OpenPull = {
   number: number;

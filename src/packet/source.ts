@@ -1,10 +1,11 @@
 import { rowsOf } from "../common/diff.ts";
 import { masked } from "../common/secrets.ts";
-import type { Tool } from "../meeting/shape.ts";
-import type { Anchor, Coverage, Unread } from "../report/report.ts";
+import type { Anchor } from "../findings/finding.ts";
+import type { Tool } from "../meeting/answer-schema.ts";
+import type { Coverage, Unread } from "../report/report.ts";
 import { locate } from "./locate.ts";
 import type { Packet } from "./packet.ts";
-import type { Repository } from "./subject.ts";
+import type { Repository } from "./ports.ts";
 import { inside, repositoryTools } from "./tools.ts";
 
 /** A packet, and the ways to look beyond it. */

@@ -4,10 +4,10 @@ import { messageOf } from "../common/failure.ts";
 import { unique } from "../common/lists.ts";
 import { masked } from "../common/secrets.ts";
 import { clip, splitLines } from "../common/text.ts";
-import type { Tool } from "../meeting/shape.ts";
+import type { Tool } from "../meeting/answer-schema.ts";
 import { numbered } from "./excerpt.ts";
-import type { Repository } from "./subject.ts";
-import { isLockfile } from "./triage.ts";
+import { isLockfile } from "./file-filters.ts";
+import type { Repository } from "./ports.ts";
 
 const MAX_LINES = 400;
 const MAX_MATCHES = 60;

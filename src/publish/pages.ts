@@ -1,5 +1,5 @@
 import { pack } from "../common/lists.ts";
-import { marker } from "./records.ts";
+import { marker } from "../state/records.ts";
 
 /** GitHub refuses a body over 65,536 characters. The rest is room for the marker. */
 export const MAX_BODY = 65_000;

@@ -1,9 +1,9 @@
 import { pack } from "../common/lists.ts";
 import { capitalised } from "../common/text.ts";
+import type { Anchor } from "../findings/finding.ts";
 import { statusOf } from "../github/client.ts";
-import type { Anchor } from "../report/report.ts";
-import type { Desk, Posted } from "./desk.ts";
-import { markerOf } from "./records.ts";
+import { markerOf } from "../state/records.ts";
+import type { Posted, Writer } from "./writer.ts";
 
 /** GraphQL requests die after ten seconds. */
 const MUTATIONS_PER_REQUEST = 12;
@@ -14,7 +14,7 @@ export const folded = ({ body, replies }: Pick<NewThread, "body" | "replies">): 
   [body, ...replies.map((reply) => reply.replace(/^/gm, "> "))].join("\n\n");
 
 /** Runs one mutation for each input, several to a request, and gives their payloads in order. */
-async function mutate<T>({ github }: Desk, name: string, fields: string, inputs: object[]): Promise<T[]> {
+async function mutate<T>({ github }: Writer, name: string, fields: string, inputs: object[]): Promise<T[]> {
   const type = capitalised(name);
   const payloads: T[] = [];
   for (const batch of pack(inputs, MUTATIONS_PER_REQUEST)) {
@@ -30,32 +30,32 @@ async function mutate<T>({ github }: Desk, name: string, fields: string, inputs:
   return payloads;
 }
 
-export const collapse = (desk: Desk, nodeIds: string[]): Promise<unknown> =>
+export const collapse = (writer: Writer, nodeIds: string[]): Promise<unknown> =>
   mutate(
-    desk,
+    writer,
     "minimizeComment",
     "clientMutationId",
     nodeIds.map((subjectId) => ({ subjectId, classifier: "OUTDATED" })),
   );
 
 /** A draft left by a crash blocks every other review. Other workflows share our login, so only marked ones go. */
-export async function clearDrafts(desk: Desk): Promise<void> {
-  const ours = desk.thread.drafts.filter(({ ours, body }) => ours && markerOf(body));
+export async function clearDrafts(writer: Writer): Promise<void> {
+  const ours = writer.thread.drafts.filter(({ ours, body }) => ours && markerOf(body));
   await mutate(
-    desk,
+    writer,
     "deletePullRequestReview",
     "clientMutationId",
     ours.map(({ nodeId }) => ({ pullRequestReviewId: nodeId })),
   );
-  desk.thread.drafts = desk.thread.drafts.filter((draft) => !ours.includes(draft));
+  writer.thread.drafts = writer.thread.drafts.filter((draft) => !ours.includes(draft));
 }
 
 /** Only a pending review can carry replies, and still send one mail for it all. */
-async function throughDraft(desk: Desk, commitOID: string, body: string, threads: NewThread[]): Promise<Posted> {
+async function throughDraft(writer: Writer, commitOID: string, body: string, threads: NewThread[]): Promise<Posted> {
   type Review = { pullRequestReview: { id: string; url: string; fullDatabaseId: string } };
   const fields = "pullRequestReview { id url fullDatabaseId }";
-  const [draft] = await mutate<Review>(desk, "addPullRequestReview", fields, [
-    { pullRequestId: desk.thread.nodeId, commitOID, body },
+  const [draft] = await mutate<Review>(writer, "addPullRequestReview", fields, [
+    { pullRequestId: writer.thread.nodeId, commitOID, body },
   ]);
   const pullRequestReviewId = draft?.pullRequestReview.id;
   const inputs = threads.map(({ path, body, anchor: { side, from, to } }) => ({
@@ -67,7 +67,7 @@ async function throughDraft(desk: Desk, commitOID: string, body: string, threads
     ...(from < to && { startSide: side, startLine: from }),
   }));
   const opened = await mutate<{ thread: { id: string } | null }>(
-    desk,
+    writer,
     "addPullRequestReviewThread",
     "thread { id }",
     inputs,
@@ -76,16 +76,16 @@ async function throughDraft(desk: Desk, commitOID: string, body: string, threads
   const replies = threads.flatMap(({ replies }, index) =>
     replies.map((body) => ({ pullRequestReviewId, pullRequestReviewThreadId: opened[index]?.thread?.id, body })),
   );
-  await mutate(desk, "addPullRequestReviewThreadReply", "comment { id }", replies);
-  const [submitted] = await mutate<Review>(desk, "submitPullRequestReview", fields, [
+  await mutate(writer, "addPullRequestReviewThreadReply", "comment { id }", replies);
+  const [submitted] = await mutate<Review>(writer, "submitPullRequestReview", fields, [
     { pullRequestReviewId, event: "COMMENT", body },
   ]);
   const { url, fullDatabaseId } = (submitted as Review).pullRequestReview;
   return { kind: "review", id: Number(fullDatabaseId), url, body };
 }
 
-function inOneCall(desk: Desk, commit_id: string, body: string, threads: NewThread[]): Promise<Posted> {
-  const { octokit, owner, repo } = desk.github;
+function inOneCall(writer: Writer, commit_id: string, body: string, threads: NewThread[]): Promise<Posted> {
+  const { octokit, owner, repo } = writer.github;
   const comments = threads.map((thread) => {
     const { side, from, to } = thread.anchor;
     return {
@@ -96,11 +96,11 @@ function inOneCall(desk: Desk, commit_id: string, body: string, threads: NewThre
       ...(from < to && { start_side: side, start_line: from }),
     };
   });
-  return desk.once(body, async () => {
+  return writer.once(body, async () => {
     const { data } = await octokit.rest.pulls.createReview({
       owner,
       repo,
-      pull_number: desk.thread.number,
+      pull_number: writer.thread.number,
       commit_id,
       event: "COMMENT",
       body,
@@ -114,33 +114,33 @@ export type Review = { commit: string; threads: NewThread[]; body(withThreads: b
 
 /** Posts a review by the best way that GitHub accepts, and says whether its threads were opened. */
 export async function postReview(
-  desk: Desk,
+  writer: Writer,
   { commit, threads, body }: Review,
 ): Promise<{ posted: Posted; threaded: boolean }> {
   const ways = [
     ...(threads.some(({ replies }) => replies.length)
-      ? [{ threaded: true, draft: true, post: () => throughDraft(desk, commit, body(true), threads) }]
+      ? [{ threaded: true, draft: true, post: () => throughDraft(writer, commit, body(true), threads) }]
       : []),
     ...(threads.length
-      ? [{ threaded: true, draft: false, post: () => inOneCall(desk, commit, body(true), threads) }]
+      ? [{ threaded: true, draft: false, post: () => inOneCall(writer, commit, body(true), threads) }]
       : []),
-    { threaded: false, draft: false, post: () => inOneCall(desk, commit, body(false), []) },
+    { threaded: false, draft: false, post: () => inOneCall(writer, commit, body(false), []) },
   ];
   const landed = () => {
-    const posted = desk.posted(body(true));
-    return posted && { posted, threaded: threads.some((thread) => desk.posted(thread.body)) };
+    const posted = writer.posted(body(true));
+    return posted && { posted, threaded: threads.some((thread) => writer.posted(thread.body)) };
   };
   for (const { threaded, draft, post } of ways) {
     const earlier = landed();
     if (earlier) return earlier;
     try {
-      await clearDrafts(desk);
+      await clearDrafts(writer);
       return { posted: await post(), threaded };
     } catch (error) {
       if (!draft && statusOf(error) !== 422) throw error;
-      await desk.refresh();
+      await writer.refresh();
     }
   }
   // After a force-push, GitHub may refuse any review of the commit that was read.
-  return landed() ?? { posted: await desk.comment(body(false)), threaded: false };
+  return landed() ?? { posted: await writer.comment(body(false)), threaded: false };
 }

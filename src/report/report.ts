@@ -1,52 +1,6 @@
+import type { Precedent } from "../common/precedent.ts";
+import type { Finding, Settled } from "../findings/finding.ts";
 import type { Block, Inline } from "./blocks.ts";
-
-export const SEVERITIES = ["blocker", "concern", "nit"] as const;
-export type Severity = (typeof SEVERITIES)[number];
-
-/** Where code found a finding's quote. */
-export type Anchor = {
-  side: "LEFT" | "RIGHT";
-  from: number;
-  to: number;
-  /** Both ends lie in one hunk, so GitHub accepts a thread here. */
-  inDiff: boolean;
-  lines: string;
-  around: string;
-};
-
-export type Finding = {
-  id: string;
-  seat: string;
-  severity: Severity;
-  path: string;
-  quote: string;
-  title: string;
-  text: string;
-  fix: string;
-  replacement: string;
-  /** Missing when the quote is nowhere: the finding is unverified. */
-  anchor?: Anchor;
-  replies: { seat: string; act: string; text: string }[];
-};
-
-/** A finding of an earlier run that still stands, or that a person dismissed. */
-export type Tracked = Pick<Finding, "id" | "seat" | "severity" | "path" | "quote" | "title" | "text"> & {
-  line: number;
-  side: Anchor["side"];
-  run: string;
-  commit: string;
-  url?: string;
-  dismissedBy?: string | undefined;
-  /** Its own seat conceded it. */
-  withdrawn?: boolean;
-};
-
-/** What a run decided about an earlier finding. */
-export type Settled = { id: string } & (
-  | { how: "fixed"; why: string }
-  | { how: "withdrawn" }
-  | { how: "regraded"; severity: Severity }
-);
 
 export type Dissent = { seat: string; words: string; fate: string; why: string; fromDebate?: boolean };
 
@@ -85,6 +39,8 @@ export type Minutes = {
   seats: { name: string; model: string; votes: boolean; heard: boolean }[];
   said: (Words & { round: string; seat: string })[];
   gaps: Gap[];
+  /** Each round whose seats had a part of the change before them: the part, and who of those asked answered. */
+  readings: { part: number; asked: number; heard: number }[];
   cents: number;
 };
 
@@ -101,14 +57,35 @@ export type Coverage = {
   leftOut: Unread[];
 };
 
+/** Where a pull request stands, at one head against one base. */
+export type Standing = {
+  state: "passed" | "blocked" | "unreviewed";
+  commit: string;
+  /** Why the change does not count as reviewed. Empty when it does, and it may be blocked either way. */
+  unreviewed: string;
+  unread: Unread[];
+  /** Who accepted it unreviewed. */
+  acceptedBy?: string | undefined;
+  /** The change has only these files, which nobody reviews. */
+  onlyExempt: Unread[];
+  /** Every finding that it has had: open, folded, dismissed and fixed. */
+  findings: Finding[];
+};
+
 export type Report = {
   title: string;
   outcome?: Outcome;
   failure?: { cause: string; fix: string; cancelled: boolean };
   minutes: Minutes;
   coverage?: Coverage;
-  /** Earlier findings that this run did not settle. */
-  carried: Tracked[];
+  /** What this run raised. A run that fails keeps what its seats had raised until then. */
+  findings: Finding[];
+  /** The findings of earlier runs, as they are after this one. */
+  earlier: Finding[];
+  /** Missing on an issue. */
+  standing?: Standing | undefined;
+  /** The entries of the repository's memory that the run was given, and why some could not be read. */
+  memory?: { used: Precedent[]; incomplete?: string | undefined } | undefined;
   seconds: number;
 };
 

@@ -1,9 +1,10 @@
 import { groupBy, unique } from "../common/lists.ts";
 import { capitalised, count, dollars } from "../common/text.ts";
+import type { Finding } from "../findings/finding.ts";
 import { type Block, folded, type Inline, joined, type Line, md, section } from "./blocks.ts";
 import { carriedList, counted, grounded, inBody, openFindings } from "./findings.ts";
 import { spoken } from "./markdown.ts";
-import type { Coverage, Dissent, Finding, Locator, Minutes, Report, Unread } from "./report.ts";
+import type { Coverage, Dissent, Locator, Minutes, Report, Unread } from "./report.ts";
 
 const MAX_NAMED_SEATS = 13;
 
@@ -22,8 +23,7 @@ export function headline(report: Report): string {
   if (report.failure) return report.failure.cancelled ? "cancelled" : "not reviewed";
   const unread = report.coverage?.unread.length;
   const said =
-    report.outcome?.headline ??
-    (findings ? "" : report.outcome?.findings?.length ? "no verified findings" : "no findings");
+    report.outcome?.headline ?? (findings ? "" : report.findings.length ? "no verified findings" : "no findings");
   return [said, findings, unread && `${count(unread, "file")} not read`].filter(Boolean).join(" · ");
 }
 
@@ -98,7 +98,7 @@ function findingBlocks(report: Report, { threaded, locate = atLine }: Layout): B
   // Beside threads, only blockers stay unfolded.
   const shown = rest.filter(({ severity }) => (threaded?.length ? severity === "blocker" : severity !== "nit"));
   const more = rest.filter((finding) => !shown.includes(finding));
-  const unverified = report.outcome?.findings?.filter(({ anchor }) => !anchor) ?? [];
+  const unverified = report.findings.filter(({ anchor }) => !anchor);
   return [
     section("Findings", ...shown.flatMap((finding) => inBody(finding, locate(finding)))),
     folded(`Also found: ${counted(more)}`, ...more.flatMap((finding) => inBody(finding, locate(finding)))),
@@ -106,7 +106,7 @@ function findingBlocks(report: Report, { threaded, locate = atLine }: Layout): B
       `Unverified, as the quoted code was not found: ${counted(unverified)}`,
       ...unverified.flatMap((finding) => inBody(finding, atLine(finding))),
     ),
-    section("From earlier reviews", carriedList(report.coverage ? report.carried : [])),
+    section("From earlier reviews", carriedList(report.coverage ? report.earlier : [])),
   ];
 }
 

@@ -4,7 +4,7 @@ import { limited, metered } from "../../src/app/model.ts";
 import { restrict } from "../../src/app/restrict.ts";
 import { settingsFrom } from "../../src/app/settings.ts";
 import { explain } from "../../src/common/failure.ts";
-import { loadConfig, modelsOf } from "../../src/run/settings.ts";
+import { loadConfig, modelsOf } from "../../src/pipeline/2-load-config.ts";
 
 const settings = (env = {}) =>
   settingsFrom({ APP_ID: "1", WEBHOOK_SECRET: "s3cret", ANTHROPIC_API_KEY: "key", ...env });

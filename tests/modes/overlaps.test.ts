@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { connectGitHub } from "../../src/github/client.ts";
 import { openPulls } from "../../src/github/pulls.ts";
-import { gather } from "../../src/modes/prs/facts.ts";
+import { gather } from "../../src/modes/merge-order/facts.ts";
 import { useWorlds } from "../support/world.ts";
 
 const start = useWorlds();

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { PERSONAS } from "../../src/modes/personas.ts";
-import { commandFrom } from "../../src/run/command.ts";
+import { commandFrom } from "../../src/pipeline/3-select-mode.ts";
 import { answersOn, entries, useWorlds } from "../support/world.ts";
 
 const start = useWorlds();

@@ -1,6 +1,6 @@
 import nock from "nock";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { accessOf } from "../../src/github/access.ts";
+import { createAccessCheck } from "../../src/github/access.ts";
 import { connectGitHub, query } from "../../src/github/client.ts";
 
 const BASE = "http://127.0.0.1:9";
@@ -15,13 +15,13 @@ afterAll(() => nock.restore());
 
 test("a read is tried again after a 502, and each person is asked about once", async () => {
   api().get(permission("bob")).reply(502).get(permission("bob")).reply(200, { permission: "write" });
-  const access = accessOf(github());
+  const access = createAccessCheck(github());
   expect([await access("bob", "write"), await access("bob", "admin")]).toEqual([true, false]);
 });
 
 test("someone that GitHub does not know has no access", async () => {
   api().get(permission("ghost")).reply(404);
-  expect(await accessOf(github())("ghost", "read")).toBe(false);
+  expect(await createAccessCheck(github())("ghost", "read")).toBe(false);
 });
 
 test("a write is not repeated blindly", async () => {

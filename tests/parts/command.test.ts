@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { findCommand, wordOf } from "../../src/command/find.ts";
 import { explain, Failure } from "../../src/common/failure.ts";
 import { PERSONAS } from "../../src/modes/personas.ts";
-import { commandFrom } from "../../src/run/command.ts";
+import { commandFrom } from "../../src/pipeline/3-select-mode.ts";
 
 function read(body, place = "issue") {
   const { mode, topic, flags } = commandFrom(findCommand(body), Object.keys(PERSONAS), place);

@@ -5,9 +5,9 @@ import { gfm } from "micromark-extension-gfm";
 import { expect, test } from "vitest";
 import { findCommand } from "../../src/command/find.ts";
 import { paginate } from "../../src/publish/pages.ts";
-import { recordsIn, seal } from "../../src/publish/records.ts";
 import { folded, md } from "../../src/report/blocks.ts";
 import { render, toText } from "../../src/report/markdown.ts";
+import { recordsIn, seal } from "../../src/state/records.ts";
 
 const flatten = (node) => [node, ...(node.children ?? []).flatMap(flatten)];
 const nodesOf = (markdown) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { recordsIn } from "../../src/publish/records.ts";
+import { recordsIn } from "../../src/state/records.ts";
 import { finding } from "../support/shop.ts";
 import { keepsAll, OVERLOADED, reviewerFinds, ruling, statusOf, useWorlds } from "../support/world.ts";
 

@@ -1,9 +1,9 @@
 import { afterEach, expect } from "vitest";
 import { connectGitHub } from "../../src/github/client.ts";
 import { memoryJournal } from "../../src/meeting/journal.ts";
-import { anthropicModel } from "../../src/model/anthropic.ts";
-import { requestFrom } from "../../src/run/event.ts";
-import { handle } from "../../src/run/handle.ts";
+import { connectModels } from "../../src/model/connect.ts";
+import { parseEvent } from "../../src/pipeline/1-parse-event.ts";
+import { handleRequest } from "../../src/pipeline/handle-request.ts";
 import { startGitHub } from "../stand-ins/github/index.ts";
 import { startModel } from "../stand-ins/model/index.ts";
 import { plausible } from "./plausible.ts";
@@ -47,15 +47,15 @@ async function startWorld({ files = {}, config = undefined, answers = {} }) {
     calls: (wanted) => model.calls.filter((call) => call.wanted === wanted),
     /** Takes a webhook through the pipeline. */
     async deliver({ name, payload }, services = {}) {
-      const request = requestFrom(name, payload);
+      const request = parseEvent(name, payload);
       if (!request) return undefined;
-      return handle(request, {
+      return handleRequest(request, {
         github: connectGitHub(request.repository, {
           token: "token",
           baseUrl: gh.url,
           timing: { backoffMs: 1, bulkGapMs: 0 },
         }),
-        model: anthropicModel({ apiKey: API_KEY, baseURL: model.url }),
+        model: connectModels({ ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: model.url }),
         journal: memoryJournal(),
         signal: new AbortController().signal,
         onWarning: (message) => world.warnings.push(message),
@@ -71,12 +71,7 @@ async function startWorld({ files = {}, config = undefined, answers = {} }) {
   return world;
 }
 
-/** The name that a call's role gives its seat. */
-export const seatOf = (call) =>
-  /You are the ([A-Z][\w ]+)\.|Your lens: ([^.(]+?)(?: \(|\.)|You are "([^"]+)"|delegate of (PR \d+)/
-    .exec(call.text)
-    ?.slice(1)
-    .find(Boolean);
+export const seatOf = (call) => call.seat;
 
 /** A script with a reply for each seat. `rest` serves the others. */
 export const bySeat = (replies) => (call) => {

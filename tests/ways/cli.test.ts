@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { loadConfig } from "../../src/run/settings.ts";
+import { loadConfig } from "../../src/pipeline/2-load-config.ts";
 import { makeCheckout } from "../support/checkout.ts";
 import { runCli } from "../support/processes.ts";
 import { AFTER, BEFORE, finding } from "../support/shop.ts";

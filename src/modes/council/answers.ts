@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { paragraphs } from "../../common/tagged.ts";
-import type { Shape } from "../../meeting/shape.ts";
-import { FINDING_RULES, findingsField, findingWords, type RawFinding } from "../../moves/claims.ts";
-import { choice, confidence, points, prose, required, titledFields } from "../../moves/fields.ts";
-import { CHANGE_STANCES } from "../../moves/stances.ts";
-import { closingShape } from "../../moves/synthesise.ts";
+import { FINDING_RULES, findingsField, findingWords, type SeatFinding } from "../../findings/ground.ts";
+import { choice, confidence, points, prose, required, titledFields } from "../../meeting/answer-fields.ts";
+import type { Shape } from "../../meeting/answer-schema.ts";
+import { CHANGE_STANCES } from "../../rounds/stances.ts";
+import { closingShape } from "../../rounds/synthesise.ts";
 
 const opinion = z.object({
   position: required(
@@ -19,7 +19,7 @@ const opinion = z.object({
   confidence,
 });
 
-export type Position = z.infer<typeof opinion> & { stance: string; findings?: RawFinding[] };
+export type Position = z.infer<typeof opinion> & { stance: string; findings?: SeatFinding[] };
 
 const positionShape = (name: `submit_${string}`, fields: z.ZodRawShape): Shape<Position> => ({
   name,

@@ -1,12 +1,12 @@
 import { paragraphs, tagged } from "../../common/tagged.ts";
-import { ground } from "../../moves/claims.ts";
-import { debate, rebuttal } from "../../moves/debate.ts";
-import { titledFields } from "../../moves/fields.ts";
-import { CHANGE_STANCES, camps, minority, sameStance, tally } from "../../moves/stances.ts";
-import { survey } from "../../moves/survey.ts";
-import { synthesise } from "../../moves/synthesise.ts";
+import { counts } from "../../findings/finding.ts";
+import { ground } from "../../findings/ground.ts";
+import { titledFields } from "../../meeting/answer-fields.ts";
 import { joined, md, section } from "../../report/blocks.ts";
-import { undismissed } from "../../report/findings.ts";
+import { debate, rebuttal } from "../../rounds/debate.ts";
+import { readInParts } from "../../rounds/read-in-parts.ts";
+import { CHANGE_STANCES, camps, minority, sameStance, tally } from "../../rounds/stances.ts";
+import { synthesise } from "../../rounds/synthesise.ts";
 import { askBack, type Run } from "../mode.ts";
 import {
   CHAIR_TASK,
@@ -34,7 +34,7 @@ const caseOf = ({ position, reasons, risks, against, confidence }: Position): st
 
 /** Seats answer blind and in parallel, debate if asked to, and the chair sums up. */
 export const council: Run = async (meeting, input) => {
-  const { source, flags, standing, earlier } = input;
+  const { source, flags, earlierFindings, earlier } = input;
   const { isChange, topic } = source.packet;
   const seating = await seat(meeting, input);
   if ("question" in seating) return askBack(seating.question, "Answer with `/council <your question>`.");
@@ -49,7 +49,7 @@ export const council: Run = async (meeting, input) => {
 
   const isReview = isChange && options.length === 0;
   const shape = isReview ? onChange : isChange ? onQuestionAboutChange : onQuestion;
-  const { room, briefed, raised } = await survey(meeting, source, seats, [
+  const { room, briefed, raised } = await readInParts(meeting, source, seats, [
     shape,
     synthesis,
     ...(flags.debate ? [rebuttal] : []),
@@ -89,13 +89,13 @@ export const council: Run = async (meeting, input) => {
       ...(debated?.objections ?? []),
     ],
     claims: debated?.claims ?? claims,
-    standing,
+    earlierFindings,
   });
 
   const split = camps(stands).length > 1;
-  const stillOpen = undismissed(standing).filter(
-    ({ id }) => !judged.settled.some((settled) => settled.id === id && settled.how === "fixed"),
-  );
+  const stillOpen = earlierFindings
+    .filter(counts)
+    .filter(({ id }) => !judged.settled.some((settled) => settled.id === id && settled.how === "fixed"));
   const counted = tally(stands) + (source.packet.since ? " on the new commits" : "");
   const marks = refuted.map((name) => `${name}'s findings were all set aside`);
   const choices = answer?.options.map(({ option, gains, gives_up }) => [option, gains, gives_up]) ?? [];

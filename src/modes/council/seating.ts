@@ -2,12 +2,12 @@ import * as z from "zod";
 import { unique } from "../../common/lists.ts";
 import { slug } from "../../common/names.ts";
 import { paragraphs } from "../../common/tagged.ts";
-import { shape } from "../../meeting/shape.ts";
+import { choice } from "../../meeting/answer-fields.ts";
+import { shape } from "../../meeting/answer-schema.ts";
 import type { Meeting, Seat } from "../../meeting/types.ts";
-import { plan } from "../../moves/chair.ts";
-import { choice } from "../../moves/fields.ts";
+import { OPERATIONAL, SECONDARY, SENSITIVE } from "../../packet/file-filters.ts";
 import type { Packet } from "../../packet/packet.ts";
-import { OPERATIONAL, SECONDARY, SENSITIVE } from "../../packet/triage.ts";
+import { plan } from "../../rounds/chair.ts";
 import type { Input } from "../mode.ts";
 
 const FIT = "best fit";

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { paragraphs, tagged } from "../../common/tagged.ts";
-import { shape } from "../../meeting/shape.ts";
-import { CHAIR } from "../../moves/chair.ts";
-import { required } from "../../moves/fields.ts";
+import { required } from "../../meeting/answer-fields.ts";
+import { shape } from "../../meeting/answer-schema.ts";
 import { type Block, folded, md, section } from "../../report/blocks.ts";
 import { toText } from "../../report/markdown.ts";
 import { dissentLog } from "../../report/verdict.ts";
+import { CHAIR } from "../../rounds/chair.ts";
 import type { Run } from "../mode.ts";
 
 const draft = shape({

@@ -3,11 +3,11 @@ import { groupBy } from "../../common/lists.ts";
 import { slug } from "../../common/names.ts";
 import { paragraphs } from "../../common/tagged.ts";
 import { capitalised } from "../../common/text.ts";
-import { shape } from "../../meeting/shape.ts";
+import { choice } from "../../meeting/answer-fields.ts";
+import { shape } from "../../meeting/answer-schema.ts";
 import type { Meeting } from "../../meeting/types.ts";
-import { plan } from "../../moves/chair.ts";
-import { choice } from "../../moves/fields.ts";
-import { CHANGE_STANCES } from "../../moves/stances.ts";
+import { plan } from "../../rounds/chair.ts";
+import { CHANGE_STANCES } from "../../rounds/stances.ts";
 import type { Input } from "../mode.ts";
 import { type Hat, SEQUENCES } from "./hats.ts";
 

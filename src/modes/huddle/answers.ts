@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { paragraphs } from "../../common/tagged.ts";
-import { shape } from "../../meeting/shape.ts";
-import { FINDING_RULES, findingsField, findingWords } from "../../moves/claims.ts";
-import { choice, confidence, points, prose, required } from "../../moves/fields.ts";
-import { CHANGE_STANCES } from "../../moves/stances.ts";
-import { closingShape } from "../../moves/synthesise.ts";
+import { FINDING_RULES, findingsField, findingWords } from "../../findings/ground.ts";
+import { choice, confidence, points, prose, required } from "../../meeting/answer-fields.ts";
+import { shape } from "../../meeting/answer-schema.ts";
 import { md } from "../../report/blocks.ts";
+import { CHANGE_STANCES } from "../../rounds/stances.ts";
+import { closingShape } from "../../rounds/synthesise.ts";
 import type { Agenda } from "./agenda.ts";
 import { HATS, type Hat, hatName } from "./hats.ts";
 

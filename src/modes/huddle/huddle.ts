@@ -1,12 +1,12 @@
 import { paragraphs } from "../../common/tagged.ts";
 import { capitalised } from "../../common/text.ts";
-import type { AnswerOf } from "../../meeting/shape.ts";
-import { ground } from "../../moves/claims.ts";
-import { messages } from "../../moves/exchange.ts";
-import { minority, tally } from "../../moves/stances.ts";
-import { survey } from "../../moves/survey.ts";
-import { synthesise } from "../../moves/synthesise.ts";
+import { ground } from "../../findings/ground.ts";
+import type { AnswerOf } from "../../meeting/answer-schema.ts";
 import { type Block, folded, joined, labelled, md, section } from "../../report/blocks.ts";
+import { messages } from "../../rounds/peer-messages.ts";
+import { readInParts } from "../../rounds/read-in-parts.ts";
+import { minority, tally } from "../../rounds/stances.ts";
+import { synthesise } from "../../rounds/synthesise.ts";
 import { askBack, type Run } from "../mode.ts";
 import { type Agenda, setAgenda } from "./agenda.ts";
 import { contribution, groupContribution, steering, summary } from "./answers.ts";
@@ -37,7 +37,7 @@ const summaryBlocks = (answer: AnswerOf<typeof summary>): Block[] => [
 
 /** A Six Thinking Hats meeting. */
 export const huddle: Run = async (meeting, input) => {
-  const { source, settings, standing } = input;
+  const { source, settings, earlierFindings } = input;
   const agenda = await setAgenda(meeting, input);
   if ("question" in agenda) return askBack(agenda.question, "Answer with `/huddle <what to analyse>`.");
   const { mode, grouped } = agenda;
@@ -53,7 +53,7 @@ export const huddle: Run = async (meeting, input) => {
     ...(mode === "solo" ? [] : [steering]),
     ...(mode === "team" ? [messages] : []),
   ];
-  const { room, briefed, raised } = await survey(meeting, source, members, shapes);
+  const { room, briefed, raised } = await readInParts(meeting, source, members, shapes);
   const { phases, changes } = await (mode === "solo" ? solo : inPhases)(room, members.map(briefed), agenda, input);
 
   const found = phases.flatMap(({ heard }, index) =>
@@ -79,7 +79,7 @@ export const huddle: Run = async (meeting, input) => {
     })),
     objections: minority(stands),
     claims: await ground(room, source, [...raised, ...found]),
-    standing,
+    earlierFindings,
   });
 
   return {

@@ -1,14 +1,14 @@
 import { groupBy } from "../../common/lists.ts";
 import { slug } from "../../common/names.ts";
+import type { SeatFinding } from "../../findings/ground.ts";
 import type { Ask, Meeting, Seat } from "../../meeting/types.ts";
-import type { RawFinding } from "../../moves/claims.ts";
-import type { Stand } from "../../moves/stances.ts";
+import type { Stand } from "../../rounds/stances.ts";
 import type { Agenda, Lens } from "./agenda.ts";
 import { contribution, groupContribution } from "./answers.ts";
 import { hatName } from "./hats.ts";
 
 /** What one call said in one phase. A sub-group's call has a stand for each of its lenses. */
-export type Heard = { seat: Seat; text: string; stands: Stand[]; findings: RawFinding[] };
+export type Heard = { seat: Seat; text: string; stands: Stand[]; findings: SeatFinding[] };
 
 const described = ({ name, why }: Lens): string => (why ? `${name} (${why})` : name);
 const groupName = (group: number): string => `Sub-group ${group + 1}`;

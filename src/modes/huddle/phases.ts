@@ -1,8 +1,8 @@
 import { paragraphs, tagged } from "../../common/tagged.ts";
 import type { Meeting, Seat } from "../../meeting/types.ts";
-import { CHAIR, unnamed } from "../../moves/chair.ts";
-import { delivered, exchange, type Letter } from "../../moves/exchange.ts";
 import { labelled } from "../../report/blocks.ts";
+import { CHAIR, unnamed } from "../../rounds/chair.ts";
+import { delivered, exchange, type Letter } from "../../rounds/peer-messages.ts";
 import type { Input } from "../mode.ts";
 import type { Agenda } from "./agenda.ts";
 import { hatTask, steering } from "./answers.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { paragraphs, tagged } from "../../common/tagged.ts";
-import { shape } from "../../meeting/shape.ts";
-import { CHAIR } from "../../moves/chair.ts";
-import { required } from "../../moves/fields.ts";
+import { required } from "../../meeting/answer-fields.ts";
+import { shape } from "../../meeting/answer-schema.ts";
+import { CHAIR } from "../../rounds/chair.ts";
 import { askBack, type Run } from "../mode.ts";
 
 const retelling = shape({

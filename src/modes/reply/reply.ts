@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { slug } from "../../common/names.ts";
-import { paragraphs, tagged } from "../../common/tagged.ts";
-import { shape } from "../../meeting/shape.ts";
+import { grouped, paragraphs, tagged } from "../../common/tagged.ts";
+import { choice, required } from "../../meeting/answer-fields.ts";
+import { shape } from "../../meeting/answer-schema.ts";
 import type { Seat } from "../../meeting/types.ts";
-import { choice, required } from "../../moves/fields.ts";
 import { type Block, md } from "../../report/blocks.ts";
 import type { Input, Run, Talk } from "../mode.ts";
 
@@ -45,7 +45,7 @@ export const reply: Run = async (meeting, input) => {
   const talk = input.talk as Talk;
   const { finding, path, line } = talk;
   const comments = talk.comments.map(({ author, body }) => tagged("comment", body, { by: author }));
-  const thread = tagged("review_thread", paragraphs(tagged("code", talk.code), ...comments), { path, line });
+  const thread = grouped("review_thread", [tagged("code", talk.code), ...comments], { path, line });
   const context = [paragraphs(source.packet.overview, source.packet.parts[0]?.text, thread)];
   const voices = await meeting
     .within("thread", { context, tools: [...source.tools, answer] })
@@ -71,6 +71,6 @@ export const reply: Run = async (meeting, input) => {
     headline: own ? "finding withdrawn" : "reply",
     method: "",
     blocks: [{ round: ROUND }, ...offer],
-    settled: own && finding ? [{ id: finding.id, how: "withdrawn" }] : [],
+    settled: own && finding ? [{ id: finding.id, how: "conceded" }] : [],
   };
 };

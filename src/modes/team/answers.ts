@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { shape } from "../../meeting/shape.ts";
+import { findingsField, findingWords } from "../../findings/ground.ts";
+import { confidence, points, required, titledFields } from "../../meeting/answer-fields.ts";
+import { shape } from "../../meeting/answer-schema.ts";
 import type { Seat } from "../../meeting/types.ts";
-import { CHAIR } from "../../moves/chair.ts";
-import { findingsField, findingWords } from "../../moves/claims.ts";
-import { confidence, points, required, titledFields } from "../../moves/fields.ts";
-import { closingShape } from "../../moves/synthesise.ts";
+import { CHAIR } from "../../rounds/chair.ts";
+import { closingShape } from "../../rounds/synthesise.ts";
 
 export const LEAD: Seat = {
   ...CHAIR,

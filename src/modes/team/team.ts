@@ -1,13 +1,13 @@
 import { slug } from "../../common/names.ts";
 import { paragraphs, tagged } from "../../common/tagged.ts";
 import { count } from "../../common/text.ts";
-import type { AnswerOf } from "../../meeting/shape.ts";
+import { ground } from "../../findings/ground.ts";
+import { titledFields } from "../../meeting/answer-fields.ts";
+import type { AnswerOf } from "../../meeting/answer-schema.ts";
 import type { Seat, Voice } from "../../meeting/types.ts";
-import { ground } from "../../moves/claims.ts";
-import { titledFields } from "../../moves/fields.ts";
-import { survey } from "../../moves/survey.ts";
-import { synthesise } from "../../moves/synthesise.ts";
 import { folded, md, section } from "../../report/blocks.ts";
+import { readInParts } from "../../rounds/read-in-parts.ts";
+import { synthesise } from "../../rounds/synthesise.ts";
 import type { Run } from "../mode.ts";
 import { guidance, LEAD, MEMBER_RULES, RESULT_TASK, report, result, SPLIT_TASK, split } from "./answers.ts";
 import { Whiteboard } from "./whiteboard.ts";
@@ -17,7 +17,7 @@ const TURNS = 10;
 type Reporter = Voice<AnswerOf<typeof report>>;
 
 /** A lead splits an investigation among members, who dig in parallel and share a whiteboard. */
-export const team: Run = async (meeting, { source, standing }) => {
+export const team: Run = async (meeting, { source, earlierFindings }) => {
   const planning = meeting.within("split", {
     context: [source.packet.brief],
     tools: [...source.tools.filter(({ name }) => name === "list_files"), split],
@@ -42,7 +42,12 @@ export const team: Run = async (meeting, { source, standing }) => {
   });
 
   const board = new Whiteboard();
-  const { room, briefed, raised } = await survey(meeting, source, members, [...board.tools, report, guidance, result]);
+  const { room, briefed, raised } = await readInParts(meeting, source, members, [
+    ...board.tools,
+    report,
+    guidance,
+    result,
+  ]);
   board.open(room, plan);
   const digging = { shape: report, turns: TURNS, news: (seat: Seat, key: string) => board.news(seat, key) };
   const reports = await room.fanOut("dig", members.map(briefed), {
@@ -71,7 +76,7 @@ export const team: Run = async (meeting, { source, standing }) => {
         ...raised,
         ...heard.map(({ name, answer }) => ({ seat: name, findings: answer.findings, blind: false })),
       ]),
-      standing,
+      earlierFindings,
     });
 
   let judged = await conclude("result", reports, RESULT_TASK);

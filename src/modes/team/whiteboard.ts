@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { getOrCreate } from "../../common/get-or-create.ts";
 import { slug } from "../../common/names.ts";
-import { remembered } from "../../common/remembered.ts";
 import { paragraphs, tagged } from "../../common/tagged.ts";
-import type { AnswerOf, Tool } from "../../meeting/shape.ts";
+import type { AnswerOf, Tool } from "../../meeting/answer-schema.ts";
 import type { Meeting, Seat } from "../../meeting/types.ts";
 import { type Block, labelled, md } from "../../report/blocks.ts";
 import { guidance, LEAD, type split } from "./answers.ts";
@@ -55,7 +55,7 @@ export class Whiteboard {
 
   /** What this member has not seen yet. Timing decides that, so it is a step. */
   async news({ name }: Seat, key: string): Promise<string> {
-    const seen = remembered(this.#seen, name, () => new Set<string>());
+    const seen = getOrCreate(this.#seen, name, () => new Set<string>());
     const unseen = (): Entry[] =>
       this.#entries.filter(({ key, from, to }) => from !== name && (!to || to === name) && !seen.has(key));
     const fresh = (await this.#room?.step(key, unseen)) ?? [];

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { points, required } from "../../moves/fields.ts";
+import { points, required } from "../../meeting/answer-fields.ts";
 import { md } from "../../report/blocks.ts";
 import { conclusionShape, method, thoughtShape } from "./method.ts";
 

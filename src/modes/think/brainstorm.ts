@@ -1,5 +1,5 @@
 import { unique } from "../../common/lists.ts";
-import { points, prose } from "../../moves/fields.ts";
+import { points, prose } from "../../meeting/answer-fields.ts";
 import { conclusionShape, method, thoughtShape } from "./method.ts";
 
 const POOL = {

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { points, prose, required } from "../../moves/fields.ts";
-import { criticalPath, cycles, type Needs, ordered } from "../../moves/order.ts";
+import { criticalPath, cycles, type Needs, ordered } from "../../common/dependencies.ts";
+import { points, prose, required } from "../../meeting/answer-fields.ts";
 import { joined, md } from "../../report/blocks.ts";
 import { conclusionShape, method, thoughtShape } from "./method.ts";
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { Shape } from "../../meeting/shape.ts";
-import { confidence, required, titledFields } from "../../moves/fields.ts";
-import type { Stand } from "../../moves/stances.ts";
-import { closingShape, type Judgement } from "../../moves/synthesise.ts";
+import { confidence, required, titledFields } from "../../meeting/answer-fields.ts";
+import type { Shape } from "../../meeting/answer-schema.ts";
 import type { Block } from "../../report/blocks.ts";
+import type { Stand } from "../../rounds/stances.ts";
+import { closingShape, type Judgement } from "../../rounds/synthesise.ts";
 
 export type Thought = { stance: string; gist: string; confidence: string };
 export type Conclusion = Judgement & {

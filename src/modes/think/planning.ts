@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { unique } from "../../common/lists.ts";
 import { paragraphs, tagged } from "../../common/tagged.ts";
-import { shape } from "../../meeting/shape.ts";
+import { choice } from "../../meeting/answer-fields.ts";
+import { shape } from "../../meeting/answer-schema.ts";
 import type { Meeting, Seat } from "../../meeting/types.ts";
-import { plan } from "../../moves/chair.ts";
-import { choice } from "../../moves/fields.ts";
+import { plan } from "../../rounds/chair.ts";
 import type { Flags } from "../mode.ts";
 import type { Method } from "./method.ts";
 import { MAX_CHAIN, METHODS, type MethodName } from "./methods.ts";

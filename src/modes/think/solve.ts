@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { prose } from "../../moves/fields.ts";
+import { prose } from "../../meeting/answer-fields.ts";
 import { labelled, md } from "../../report/blocks.ts";
 import { conclusionShape, method, thoughtShape } from "./method.ts";
 

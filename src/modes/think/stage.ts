@@ -1,13 +1,13 @@
 import { paragraphs, tagged } from "../../common/tagged.ts";
 import { clip } from "../../common/text.ts";
+import type { Claim } from "../../findings/finding.ts";
+import { titledFields } from "../../meeting/answer-fields.ts";
 import type { Meeting, Voice } from "../../meeting/types.ts";
-import { CHAIR } from "../../moves/chair.ts";
-import type { Claim } from "../../moves/claims.ts";
-import { type Debate, debate } from "../../moves/debate.ts";
-import { titledFields } from "../../moves/fields.ts";
-import { camps, minority, objectionOf, tally } from "../../moves/stances.ts";
-import { type Synthesis, synthesise } from "../../moves/synthesise.ts";
 import { type Block, labelled } from "../../report/blocks.ts";
+import { CHAIR } from "../../rounds/chair.ts";
+import { type Debate, debate } from "../../rounds/debate.ts";
+import { camps, minority, objectionOf, tally } from "../../rounds/stances.ts";
+import { type Synthesis, synthesise } from "../../rounds/synthesise.ts";
 import type { Input } from "../mode.ts";
 import { type Conclusion, type Method, standOf, type Thought } from "./method.ts";
 import type { Frame } from "./planning.ts";
@@ -29,7 +29,7 @@ export type Setting = { method: Method; frame: Frame; fed: string; team: boolean
 /** Heavy seats go out blind on one frame, and the chair makes one result of what they bring. */
 export async function runStage(
   room: Meeting,
-  { source, flags, standing }: Input,
+  { source, flags, earlierFindings }: Input,
   { method, frame, fed, team, claims }: Setting,
 ): Promise<Stage> {
   const framed = paragraphs(tagged("earlier_result", fed), tagged("frame", frame.text));
@@ -70,7 +70,7 @@ export async function runStage(
         ...(debated?.objections ?? []),
       ],
       claims,
-      standing: claims.length ? standing : [],
+      earlierFindings: claims.length ? earlierFindings : [],
       ...(method.check && { check: method.check }),
     });
 

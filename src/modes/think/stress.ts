@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { paragraphs, tagged } from "../../common/tagged.ts";
-import { shape } from "../../meeting/shape.ts";
+import { choice, points, prose, required, titledFields } from "../../meeting/answer-fields.ts";
+import { shape } from "../../meeting/answer-schema.ts";
 import type { Meeting, Seat } from "../../meeting/types.ts";
-import { choice, points, prose, required, titledFields } from "../../moves/fields.ts";
 import { type Block, section } from "../../report/blocks.ts";
 
 const ROUND = "Stress test";

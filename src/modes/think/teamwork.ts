@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { awaitAll } from "../../common/await-all.ts";
 import { paragraphs } from "../../common/tagged.ts";
-import { together } from "../../common/together.ts";
-import { shape } from "../../meeting/shape.ts";
+import { shape } from "../../meeting/answer-schema.ts";
 import type { Meeting, Seat, Voice } from "../../meeting/types.ts";
-import { CHAIR, unnamed } from "../../moves/chair.ts";
-import { delivered, exchange } from "../../moves/exchange.ts";
+import { CHAIR, unnamed } from "../../rounds/chair.ts";
+import { delivered, exchange } from "../../rounds/peer-messages.ts";
 import type { Method, Thought } from "./method.ts";
 
 export const gaps = shape({
@@ -33,7 +33,7 @@ export async function buildTogether(
     "ideas",
     voices.map((voice) => ({ seat: voice.name, text: textOf(voice) })),
   );
-  const [{ seats, letters }, pointed] = await together([
+  const [{ seats, letters }, pointed] = await awaitAll([
     exchange(
       room,
       "build",

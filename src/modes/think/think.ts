@@ -1,11 +1,11 @@
 import { paragraphs } from "../../common/tagged.ts";
+import { ground } from "../../findings/ground.ts";
 import type { Seat } from "../../meeting/types.ts";
-import { ground } from "../../moves/claims.ts";
-import { rebuttal } from "../../moves/debate.ts";
-import { messages } from "../../moves/exchange.ts";
-import { type Survey, survey } from "../../moves/survey.ts";
 import { type Block, folded, joined, labelled, md, section } from "../../report/blocks.ts";
 import { toText } from "../../report/markdown.ts";
+import { rebuttal } from "../../rounds/debate.ts";
+import { messages } from "../../rounds/peer-messages.ts";
+import { readInParts, type Survey } from "../../rounds/read-in-parts.ts";
 import { askBack, type Run } from "../mode.ts";
 import { chainOf, METHODS } from "./methods.ts";
 import { chooseChain, frame } from "./planning.ts";
@@ -49,7 +49,7 @@ export const think: Run = async (meeting, input) => {
     if ("question" in framed) return askBack(framed.question, OFFER);
     frames.push(labelled(method.title, framed.text));
 
-    read ??= await survey(meeting, source, [READER], tools);
+    read ??= await readInParts(meeting, source, [READER], tools);
     const room = read.room.within(method.title);
     const team = !!flags.team && method === METHODS.brainstorm;
     const notes = read.briefed({ ...READER, role: "" }).role;

@@ -1,4 +1,4 @@
-import { points, prose } from "../../moves/fields.ts";
+import { points, prose } from "../../meeting/answer-fields.ts";
 import { conclusionShape, method, thoughtShape } from "./method.ts";
 
 const POOL = {

@@ -41,11 +41,17 @@ export function prefixesOf(body) {
 
 /** What a scripted answer needs in order to tell one call from another. */
 export function describe(body, prefixes) {
-  const prompt = prefixes.findLast(({ role, block }) => role === "user" && block.type === "text")?.text ?? "";
+  // Scripts read tags without the run's seal. `sealedText` is what the model is given.
+  const sealedText = prefixes.flatMap(({ role, text }) => (role === "tools" || !text ? [] : text)).join("\n");
+  const seal = /<topic(:[0-9a-f]+)>/.exec(sealedText)?.[1];
+  const unsealed = (text = "") => (seal ? text.replaceAll(seal, "") : text);
+  const prompt = unsealed(prefixes.findLast(({ role, block }) => role === "user" && block.type === "text")?.text);
   return {
     prompt,
     wanted: prompt.match(/submit_[a-z_]+/g)?.at(-1),
-    text: prefixes.flatMap(({ role, text }) => (role === "tools" || !text ? [] : text)).join("\n"),
+    text: unsealed(sealedText),
+    sealedText,
+    seat: seal && new RegExp(`<seat${seal} name="(.*)"/>`).exec(sealedText)?.[1],
     turn: body.messages.filter(({ role }) => role === "assistant").length,
   };
 }

@@ -1,7 +1,0 @@
-/** Like `Promise.all`, but a failure waits for the rest, so that no call is paid for after a run has ended. */
-export async function together<T extends readonly unknown[] | []>(
-  work: T,
-): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
-}
