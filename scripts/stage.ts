@@ -2,6 +2,7 @@ import { connectGitHub } from "../src/github/client.ts";
 import { memoryJournal } from "../src/meeting/journal.ts";
 import { connectModels } from "../src/model/connect.ts";
 import { parseEvent } from "../src/pipeline/1-parse-event.ts";
+import { handleRequest } from "../src/pipeline/handle-request.ts";
 
 /** Long limits, so that a slow endpoint behind ANTHROPIC_BASE_URL can answer too. */
 export const PATIENT = { ".github/council.yml": "call_timeout_seconds: 3600\nhuddle: { grace_seconds: 3600 }\n" };
@@ -11,7 +12,7 @@ export const liveModel = () => connectModels(process.env);
 /** Takes one of the GitHub stand-in's webhooks through the real pipeline. `id` fixes the run's shuffles. */
 export function deliver(gh, { name, payload }, { id = undefined, ...services }) {
   const request = parseEvent(name, payload);
-  return handle(
+  return handleRequest(
     { ...request, id: id ?? request.id },
     {
       github: connectGitHub(request.repository, { token: "token", baseUrl: gh.url }),

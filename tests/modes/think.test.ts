@@ -32,7 +32,9 @@ test("solvers get identical, blind requests on the heavy model, and a correct mi
     submit_solution: solvers("42", "-42", "42."),
     submit_audit: audit,
   });
-  expect(new Set(calls("submit_solution").map((call) => JSON.stringify(call.body))).size).toBe(1);
+  expect(new Set(calls("submit_solution").map((call) => JSON.stringify(call.body).replace(call.seat, ""))).size).toBe(
+    1,
+  );
   expect(calls("submit_solution").map(({ model }) => model)).toEqual(Array(3).fill("claude-opus-5-6"));
   expect(body).toMatch(/## Council: .?-42\n\n2 say 42, 1 says -42[\s\S]*It is -42/);
   const [, winner] = /\*\*(Solver \d)\*\*, sound/.exec(body);

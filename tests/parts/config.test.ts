@@ -5,7 +5,8 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { Failure } from "../../src/common/failure.ts";
 import { jsonSchema } from "../../src/config/schema.ts";
-import { loadConfig, modelsOf } from "../../src/pipeline/2-load-config.ts";
+import { loadConfig } from "../../src/pipeline/2-load-config.ts";
+import { modelsOf } from "../../src/pipeline/seat-models.ts";
 
 const CLEAN = 'threads: blockers\nignore:\n  - "*.snap"\nbudget:\n  per_run: 2.5\n';
 

@@ -169,8 +169,7 @@ test("a large change is read whole, once by each seat, and findings are carried 
     { files: manyFiles(30, 400) },
     { answers: { submit_notes: notes, submit_review: none, submit_synthesis: keepsAll } },
   );
-  for (const { text } of calls("submit_review")) {
-    const seat = seatOf({ text });
+  for (const { text, seat } of calls("submit_review")) {
     const shown = calls("submit_notes")
       .filter((call) => seatOf(call) === seat)
       .flatMap((call) => call.text.match(/^\d+ \+ const/gm));
