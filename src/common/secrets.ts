@@ -46,3 +46,16 @@ export function masked<T>(value: T, context = ""): T {
   const pattern = new RegExp(secrets.map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
   return mapStrings(value, (text) => text.replace(pattern, MASK));
 }
+
+/** A text with its secrets masked. It has as many lines as before, and `lines` numbers the masked ones from 1. */
+export type MaskedText = { text: string; lines: number[] };
+
+/** Masks versions or pieces of one file alike, such as the whole file and the two sides of its diff. */
+export function maskVersions(_path: string, texts: string[]): MaskedText[] {
+  return masked(texts).map((text, version) => {
+    const before = splitLines(texts[version] ?? "");
+    return { text, lines: splitLines(text).flatMap((line, index) => (line === before[index] ? [] : index + 1)) };
+  });
+}
+
+export const maskFile = (path: string, text: string): MaskedText => maskVersions(path, [text])[0] as MaskedText;

@@ -18,6 +18,15 @@ const ACTIVE_FENCE = /^(suggestion|mermaid|math|geojson|topojson|stl)/i;
 const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069\ufdd0]/g;
 export const printable = (text: string): string => text.replace(CONTROLS, "");
 
+/** A CI runner obeys `::name` at the start of a line, and `##[name]` or `##vso[name]` anywhere in it. */
+const RUNNER_COMMAND = /^[^\S\n\u2028\u2029]*:(?=:)|##(?=(?:vso|teamcity)?\[)/gim;
+
+/** Text for a terminal or a log, with no escape code and no command to a CI runner. Wrap lines first, colour after. */
+export const inertLog = (text: string): string => defuseRunnerCommands(printable(text));
+
+/** The same for text that already has our own colours in it. */
+export const defuseRunnerCommands = (text: string): string => text.replace(RUNNER_COMMAND, `$&${ZERO_WIDTH}`);
+
 const noMentions = (text: string): string => text.replace(/@(?=[\w-])/g, `@${ZERO_WIDTH}`);
 
 /** Breaks mentions, issue references, bare links and slash commands, without changing how they look. */
