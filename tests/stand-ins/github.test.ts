@@ -186,6 +186,54 @@ test("refuses by token, size, lock and rate", async () => {
   });
 });
 
+test("keeps every status, shows the newest of a context, and refuses what GitHub would", async () => {
+  const write = (status) => octokit.repos.createCommitStatus({ ...SHOP, sha: pr.head, context: "ci/x", ...status });
+  await write({ state: "pending" });
+  await write({ state: "failure", context: "CI/x", description: "No" });
+  expect(repo.statuses(pr.head).map(({ state }) => state)).toEqual(["pending", "failure"]);
+  const fields = `status { context(name: "ci/x") { state } } statusCheckRollup { contexts(first: 9) { totalCount } }`;
+  expect((await inRepo(`object(oid: "${pr.head}") { ... on Commit { ${fields} } }`)).object).toEqual({
+    status: { context: { state: "FAILURE" } },
+    statusCheckRollup: { contexts: { totalCount: 1 } },
+  });
+  await expect(write({ state: "success", description: "x".repeat(141) })).rejects.toMatchObject({ status: 422 });
+  repo.grantsStatuses = false;
+  await expect(write({ state: "success" })).rejects.toMatchObject({ status: 403 });
+});
+
+test("a pull request can be rebased, reset and given a new base", () => {
+  const first = pr.head;
+  const tip = repo.commit("main", { "new.md": "New\n" });
+  const { text } = pr.diff();
+  expect(pr.rebase().payload).toMatchObject({ action: "synchronize", before: first, after: pr.head });
+  expect(pr.commits.map(({ parents }) => parents)).toEqual([[tip]]);
+  expect(pr.diff().text).toBe(text);
+  expect(pr.resetTo(first).payload.pull_request.head.sha).toBe(first);
+  repo.commit("next", { "next.md": "Next\n" });
+  expect(pr.changeBase("next").payload).toMatchObject({
+    action: "edited",
+    changes: { base: { ref: { from: "main" }, sha: { from: tip } } },
+    pull_request: { base: { ref: "next" } },
+  });
+});
+
+test("finds the pull requests of a commit and of a merge group", async () => {
+  repo.pull({ branch: pr.branch });
+  const { commits } = await read(
+    "commits(last: 1) { nodes { commit { associatedPullRequests(first: 9) { nodes { number } } } } }",
+  );
+  expect(commits.nodes[0].commit.associatedPullRequests.nodes).toEqual([{ number: 1 }, { number: 2 }]);
+  const group = repo.mergeGroup([pr, repo.pull({ files: { "b.md": "B\n" } })]).payload.merge_group;
+  expect(group.head_ref).toBe(`refs/heads/gh-readonly-queue/main/pr-3-${group.base_sha}`);
+  const { mergeQueue } = await inRepo(
+    `mergeQueue(branch: "main") { entries(first: 9) { nodes { position headCommit { oid } pullRequest { number } } } }`,
+  );
+  expect(mergeQueue.entries.nodes).toEqual([
+    { position: 1, headCommit: { oid: group.base_sha }, pullRequest: { number: 1 } },
+    { position: 2, headCommit: { oid: group.head_sha }, pullRequest: { number: 3 } },
+  ]);
+});
+
 test("an interceptor can fail a write before or after it lands", async () => {
   for (const fault of [{ status: 502 }, { status: 502, after: true }, { drop: true, after: true }]) {
     const remove = gh.intercept(() => fault);

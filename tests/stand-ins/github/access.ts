@@ -45,6 +45,14 @@ export function checkWrite(viewer, repo) {
   if (viewer.readOnly || !isInstalledOn(viewer, repo)) throw new Refusal(403, "Resource not accessible by integration");
 }
 
+export function checkStatusWrite(viewer, repo) {
+  const isAllowed = isBot(viewer.login) ? repo.grantsStatuses : repo.canPush(viewer.login);
+  if (!isAllowed) {
+    const headers = { "x-accepted-github-permissions": "statuses=write" };
+    throw new Refusal(403, "Resource not accessible by integration", { headers });
+  }
+}
+
 export function checkPost(viewer, issue, body = "") {
   checkWrite(viewer, issue.repo);
   if (issue.locked && !issue.repo.canPush(viewer.login)) {

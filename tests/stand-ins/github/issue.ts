@@ -85,6 +85,11 @@ export class Issue {
     return this.comments.includes(post) ? commentWebhook(this, "edited", by, post, { changes }) : undefined;
   }
 
+  deleteComment(comment) {
+    this.comments = this.comments.filter((it) => it !== comment);
+    this.repo.world.remove(comment);
+  }
+
   react(post, content: string, by = "alice") {
     if (!(content in REACTIONS)) throw new Error(`A reaction is one of ${Object.keys(REACTIONS).join(" ")}`);
     if (!post.reactions.some((it) => it.content === content && it.user === by))
@@ -104,5 +109,10 @@ export class Issue {
   close(by = "alice") {
     this.state = "closed";
     return subjectWebhook(this, "closed", by);
+  }
+
+  reopen(by = "alice") {
+    this.state = "open";
+    return subjectWebhook(this, "reopened", by);
   }
 }

@@ -63,11 +63,21 @@ export class Pull extends Issue {
     return this.diff().files.reduce((sum, file) => sum + file[count], 0);
   }
 
+  #pushed(before: string, by: string) {
+    Object.assign(this, { baseSha: this.baseTip, updatedAt: timestamp() });
+    return subjectWebhook(this, "synchronize", by, { before, after: this.head });
+  }
+
   #synchronize(by: string, files, commit) {
     const before = this.head;
-    const after = this.repo.git.commit(this.ref, files, { author: by, ...commit });
-    Object.assign(this, { baseSha: this.baseTip, updatedAt: timestamp() });
-    return subjectWebhook(this, "synchronize", by, { before, after });
+    this.repo.git.commit(this.ref, files, { author: by, ...commit });
+    return this.#pushed(before, by);
+  }
+
+  #treeWithBase() {
+    const tree = this.repo.git.mergedTree(this.head, this.baseTip);
+    if (!tree) throw new Error(`${this.branch} conflicts with ${this.base}`);
+    return tree;
   }
 
   push(files, by = this.author) {
@@ -81,9 +91,29 @@ export class Pull extends Issue {
   /** Merges the base branch in, as the "Update branch" button does. */
   mergeBase(by = this.author) {
     const parents = [this.head, this.baseTip];
-    const tree = this.repo.git.mergedTree(...parents);
-    if (!tree) throw new Error(`${this.branch} conflicts with ${this.base}`);
+    const tree = this.#treeWithBase();
     return this.#synchronize(by, {}, { message: `Merge branch '${this.base}' into ${this.branch}`, parents, tree });
+  }
+
+  /** Force-pushes a commit that already exists. */
+  resetTo(sha: string, by = this.author) {
+    const before = this.head;
+    if (!this.repo.head(sha)) throw new Error(`${this.repo.fullName} has no commit ${sha}`);
+    this.repo.git.refs.set(this.ref, this.repo.head(sha));
+    return this.#pushed(before, by);
+  }
+
+  /** Force-pushes the same change as one new commit on the base's tip. */
+  rebase(by = this.author) {
+    const message = `${this.title}\n\nRebased from ${this.head}`;
+    return this.#synchronize(by, {}, { message, parents: [this.baseTip], tree: this.#treeWithBase() });
+  }
+
+  changeBase(branch: string, by = this.author) {
+    if (!this.repo.head(branch)) throw new Error(`${this.repo.fullName} has no branch ${branch}`);
+    const changes = { base: { ref: { from: this.base }, sha: { from: this.baseSha } } };
+    Object.assign(this, { base: branch, baseSha: this.repo.head(branch), updatedAt: timestamp() });
+    return subjectWebhook(this, "edited", by, { changes });
   }
 
   ready(by = this.author) {
@@ -91,8 +121,12 @@ export class Pull extends Issue {
     return subjectWebhook(this, "ready_for_review", by);
   }
 
+  review(body: string, by = "alice", event = "COMMENT") {
+    return reviewWebhook(this, this.reviewing.submit(this.reviewing.start(by, { body }), event));
+  }
+
   requestChanges(by = "bob", body = "Please take another look.") {
-    return reviewWebhook(this, this.reviewing.submit(this.reviewing.start(by, { body }), "REQUEST_CHANGES"));
+    return this.review(body, by, "REQUEST_CHANGES");
   }
 
   startThread({ body = "What about this?", by = "alice", ...anchor }) {

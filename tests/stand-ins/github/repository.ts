@@ -1,11 +1,17 @@
 import { Git } from "./git.ts";
 import { Issue } from "./issue.ts";
 import { Pull } from "./pull.ts";
+import { mergeGroupWebhook } from "./webhooks.ts";
 
 export class Repository {
   permissions = { alice: "write", bob: "write" };
   /** By sha: check runs as `{name, conclusion, title}`, and commit statuses as `{context, state, description}`. */
   checks = {};
+  /** Whether the workflow's and the App's tokens have `statuses: write`. */
+  grantsStatuses = true;
+  hasIssues = true;
+  /** By base branch: entries as `{pull, sha}`, the next to merge first. */
+  mergeQueues = new Map();
   tarballStatus?: number;
   /** Issues and pull requests share one run of numbers. */
   issues = new Map();
@@ -36,6 +42,28 @@ export class Repository {
 
   pull(options = {}) {
     return new Pull(this, options);
+  }
+
+  /** Oldest first. */
+  statuses(sha: string) {
+    return (this.checks[sha] ?? []).filter((check) => check.context);
+  }
+
+  /** Makes `pulls` their base's merge queue, each merged onto the one before. Gives the last one's webhook. */
+  mergeGroup(pulls, by = "alice") {
+    const { base, baseTip } = pulls[0];
+    const entries = [];
+    for (const pull of pulls) {
+      const parent = entries.at(-1)?.sha ?? baseTip;
+      const tree = this.git.mergedTree(parent, pull.head);
+      if (!tree) throw new Error(`${pull.branch} conflicts with the queue`);
+      const ref = `refs/heads/gh-readonly-queue/${base}/pr-${pull.number}-${parent}`;
+      const message = `Merge pull request #${pull.number} from ${this.owner}/${pull.branch}`;
+      const sha = this.git.commit(ref, {}, { message, parents: [parent, pull.head], tree });
+      entries.push({ pull, sha, ref, parent });
+    }
+    this.mergeQueues.set(base, entries);
+    return mergeGroupWebhook(entries.at(-1), by);
   }
 
   permissionOf(login: string) {

@@ -4,7 +4,9 @@ import { issueJson, postJson, pullJson, repositoryJson, reviewCommentJson, revie
 
 const examples = lazy(() => {
   const events = readPublished("webhooks-examples/api.github.com/index.json");
-  return new Map(events.filter(({ name }) => /^(issue|pull_request)/.test(name)).map((it) => [it.name, it.examples]));
+  return new Map(
+    events.filter(({ name }) => /^(issue|pull_request|merge_group)/.test(name)).map((it) => [it.name, it.examples]),
+  );
 });
 
 const isObject = (value) => value?.constructor === Object;
@@ -44,6 +46,19 @@ export function commentWebhook(issue, action: string, by: string | null, comment
     issue: { ...issueJson(issue), draft: issue.draft, pull_request },
     comment: postJson(issue, comment),
     ...fields,
+  });
+}
+
+export function mergeGroupWebhook({ pull, sha, ref, parent }, by: string) {
+  const { tree, message } = pull.repo.git.log(sha)[0];
+  return webhook("merge_group", "checks_requested", pull, by, {
+    merge_group: {
+      head_sha: sha,
+      head_ref: ref,
+      base_sha: parent,
+      base_ref: `refs/heads/${pull.base}`,
+      head_commit: { id: sha, tree_id: tree, message },
+    },
   });
 }
 

@@ -31,7 +31,7 @@ export class World {
     return this.repos.get(fullName.toLowerCase());
   }
 
-  notify(issue, kind: "comment" | "review" | "reply", body: string) {
+  notify(issue, kind: "issue" | "comment" | "review" | "reply", body: string) {
     this.notifications.push({ repo: issue.repo.fullName, number: issue.number, kind, body, at: Date.now() });
   }
 }

@@ -17,7 +17,9 @@ import { queries } from "./queries.ts";
 const ROOT = { ...queries, ...mutations };
 const ERROR_TYPES = { 403: "FORBIDDEN", 404: "NOT_FOUND", 422: "UNPROCESSABLE" };
 // Ignoring any other argument would give a wrong answer quietly.
-const ARGUMENTS = /^(first|last|after|before|states|itemTypes|content|id|owner|name|number|expression|input)$/;
+const ARGUMENTS =
+  /^(first|last|after|before|states|itemTypes|content|id|owner|name|number|expression|oid|branch|input)$/;
+const FIELD_ARGUMENTS = ["pullRequests.orderBy", "issues.orderBy", "issues.labels", "issues.filterBy"];
 
 const schema = lazy(() => {
   const published = readPublished("graphql-schema/schema.json");
@@ -45,7 +47,7 @@ export const operationName = (body) => body?.operationName ?? body?.query?.match
 
 function fieldResolver(source, args, request, { parentType, fieldName, fieldNodes }) {
   const given = fieldNodes[0].arguments.map(({ name }) => name.value);
-  const unknown = given.find((name) => !ARGUMENTS.test(name) && `${fieldName}.${name}` !== "pullRequests.orderBy");
+  const unknown = given.find((name) => !ARGUMENTS.test(name) && !FIELD_ARGUMENTS.includes(`${fieldName}.${name}`));
   if (!(fieldName in source) || unknown) {
     throw new Violation(422, `${parentType}.${fieldName}${unknown ? `(${unknown})` : ""} is not implemented`);
   }

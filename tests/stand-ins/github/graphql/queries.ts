@@ -4,6 +4,7 @@ import { found, Violation } from "../refusal.ts";
 import { isSeenBy } from "../reviews.ts";
 import { sizeOf } from "../shapes.ts";
 import { isBot, timestamp } from "../world.ts";
+import { checkFields } from "./checks.ts";
 import { commitView, objectView, refView } from "./code.ts";
 import { connection } from "./connection.ts";
 import { actorView, commentView, postView, reviewCommentView, reviewView, threadView } from "./posts.ts";
@@ -58,7 +59,7 @@ const pullFields = (viewer, pull) => ({
   deletions: () => pull.total("deletions"),
   mergeable: () => (pull.repo.git.mergedTree(pull.head, pull.baseTip) ? "MERGEABLE" : "CONFLICTING"),
   reviewDecision: () => reviewDecision(pull),
-  commits: (args) => connection(pull.commits, args, ({ sha }) => ({ commit: commitView(pull.repo, sha) })),
+  commits: (args) => connection(pull.commits, args, ({ sha }) => ({ commit: fullCommitView(viewer, pull.repo, sha) })),
   reviewThreads: (args) =>
     connection(pull.reviewing.threadsSeenBy(viewer.login), args, (it) => threadView(viewer, pull, it)),
   reviews(args) {
@@ -70,6 +71,46 @@ const pullFields = (viewer, pull) => ({
     return connection(readable, args, (it) => issueView(viewer, it));
   },
 });
+
+const pullsOf = (repo) => [...repo.issues.values()].filter((it) => it.isPull);
+
+/** An issue needs only one of the labels. */
+function issuesOf(repo, { labels, filterBy: { createdBy, ...others } = {} }) {
+  if (Object.keys(others).length) throw new Violation(422, "Only filterBy.createdBy is implemented");
+  return [...repo.issues.values()]
+    .filter((issue) => repo.hasIssues && !issue.isPull)
+    .filter((issue) => !labels || labels.some((label) => issue.labels.includes(label)))
+    .filter((issue) => !createdBy || issue.author === createdBy);
+}
+
+function listed(viewer, items, args) {
+  const field = args.orderBy?.field === "UPDATED_AT" ? "updatedAt" : "createdAt";
+  const sorted = inStates(items, args.states).sort((a, b) => new Date(a[field]) - new Date(b[field]));
+  if (args.orderBy?.direction === "DESC") sorted.reverse();
+  return connection(sorted, args, (it) => issueView(viewer, it));
+}
+
+/** A commit, with what GitHub knows of it beyond git. */
+const fullCommitView = (viewer, repo, sha: string) => ({
+  ...commitView(repo, sha),
+  ...checkFields(repo, sha),
+  associatedPullRequests(args) {
+    const holding = pullsOf(repo).filter((pull) => pull.isOpen && pull.commits.some((commit) => commit.sha === sha));
+    return listed(viewer, holding, args);
+  },
+});
+
+function mergeQueueView(viewer, repo, branch: string) {
+  const entries = repo.mergeQueues.get(branch);
+  if (!entries) return null;
+  const entryView = (entry) => ({
+    position: entries.indexOf(entry) + 1,
+    baseCommit: () => fullCommitView(viewer, repo, entry.parent),
+    headCommit: () => fullCommitView(viewer, repo, entry.sha),
+    pullRequest: () => issueView(viewer, entry.pull),
+  });
+  return { entries: (args) => connection(entries, args, entryView) };
+}
 
 function repositoryView(viewer, repo) {
   const byNumber =
@@ -93,21 +134,17 @@ function repositoryView(viewer, repo) {
       ? null
       : repo.permissionOf(viewer.login).toUpperCase().replace("NONE", "READ"),
     defaultBranchRef: () => refView(repo, "main"),
-    object: ({ expression }) => objectView(repo, expression),
+    object({ expression, oid }) {
+      const view = objectView(repo, oid ?? expression);
+      return view?.__typename === "Commit" ? fullCommitView(viewer, repo, view.oid) : view;
+    },
     issueOrPullRequest: byNumber("an issue or pull request", () => true),
     issue: byNumber("an Issue", (issue) => !issue.isPull),
     pullRequest: byNumber("a PullRequest", (issue) => issue.isPull),
-    pullRequests(args) {
-      const pulls = inStates(
-        [...repo.issues.values()].filter((it) => it.isPull),
-        args.states,
-      );
-      const field = args.orderBy?.field === "UPDATED_AT" ? "updatedAt" : "createdAt";
-      pulls.sort((a, b) => new Date(a[field]) - new Date(b[field]));
-      return connection(args.orderBy?.direction === "DESC" ? pulls.reverse() : pulls, args, (it) =>
-        issueView(viewer, it),
-      );
-    },
+    pullRequests: (args) => listed(viewer, pullsOf(repo), args),
+    hasIssuesEnabled: repo.hasIssues,
+    issues: (args) => listed(viewer, issuesOf(repo, args), args),
+    mergeQueue: ({ branch = "main" }) => mergeQueueView(viewer, repo, branch),
   };
 }
 

@@ -1,6 +1,6 @@
 import { checkComment, checkPost } from "../access.ts";
-import { found, unprocessable } from "../refusal.ts";
-import { postJson, reviewCommentJson, reviewJson, userJson } from "../shapes.ts";
+import { found, Refusal, unprocessable } from "../refusal.ts";
+import { issueJson, postJson, reviewCommentJson, reviewJson, userJson } from "../shapes.ts";
 import { paged } from "./paging.ts";
 
 /** Finds an object by its REST id, within the repository and pull request that the URL names. */
@@ -22,6 +22,13 @@ const reactTo = (type: string) => (request) => {
 };
 
 export const conversationRoutes = {
+  "issues/create"({ world, viewer, repo, body: { title, body = "", labels = [] } }) {
+    if (!repo.hasIssues) throw new Refusal(410, "Issues has been disabled in this repository.");
+    const issue = repo.issue({ title, body, labels, author: viewer.login });
+    world.notify(issue, "issue", body);
+    return { status: 201, body: issueJson(issue) };
+  },
+
   "issues/list-comments"(request) {
     const { issue, params } = request;
     const comments = issue.comments.map((comment) => postJson(issue, comment));

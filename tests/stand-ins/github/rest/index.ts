@@ -5,8 +5,9 @@ import { appRoutes } from "./app.ts";
 import { codeRoutes } from "./code.ts";
 import { conversationRoutes } from "./conversation.ts";
 import { loadOperations } from "./openapi.ts";
+import { statusRoutes } from "./statuses.ts";
 
-const ROUTES = { ...appRoutes, ...codeRoutes, ...conversationRoutes };
+const ROUTES = { ...appRoutes, ...codeRoutes, ...conversationRoutes, ...statusRoutes };
 const operations = lazy(() => loadOperations(Object.keys(ROUTES)));
 
 export const findOperation = (method: string, path: string) =>
