@@ -20,3 +20,15 @@ export function explain(error: unknown): { cause: string; fix: string } {
   const fix = error instanceof Failure ? error.fix : "Try again. If it happens again, report it with this message.";
   return { cause: messageOf(error), fix };
 }
+
+/**
+ * Where an unexpected error came from, for a log. Only the frames are given, since a message can quote code or a
+ * secret. An expected failure has none.
+ */
+export function stackOf(error: unknown): string | undefined {
+  if (!(error instanceof Error) || error instanceof Failure || error instanceof Interrupted) return undefined;
+  const { name, message, stack = "" } = error;
+  const afterMessage = stack.slice(stack.indexOf(message) + message.length);
+  const frames = afterMessage.split("\n").filter((line) => /^\s+at /.test(line));
+  return [name, ...frames].join("\n");
+}

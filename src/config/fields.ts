@@ -17,3 +17,10 @@ export const oneOf = <const T extends readonly [string, ...string[]]>(values: T)
 export const patterns = z.preprocess((typed) => (typeof typed === "string" ? [typed] : typed), z.array(text));
 export const money = numeric(z.number().positive().max(10_000));
 export const rate = numeric(z.number().nonnegative());
+
+/** What a setting means when it is simply switched on or off, however that is spelled. */
+export function switched(typed: unknown, on: unknown, off: unknown): unknown {
+  const word = typeof typed === "object" ? "" : String(typed).trim().toLowerCase();
+  if (["true", "yes", "on"].includes(word)) return on;
+  return ["false", "no", "off"].includes(word) ? off : typed;
+}

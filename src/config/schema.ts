@@ -1,9 +1,29 @@
 import * as z from "zod";
 import { slug } from "../common/names.ts";
-import { money, numeric, oneOf, patterns, text } from "./fields.ts";
+import { money, numeric, oneOf, patterns, switched, text } from "./fields.ts";
 import { modelSettings } from "./models.ts";
 
+const OUTSIDERS_DOLLARS = 5;
+
+const autoSettings = z.strictObject({
+  command: text.default("/council").describe("The command that reviews each pull request."),
+  paths: patterns.default([]).describe("Review only a pull request that changes one of these. By default, all."),
+  bases: patterns.default([]).describe("Review only a pull request into one of these branches. By default, all."),
+  skip_authors: patterns.default([]).describe("Accounts whose pull requests are not reviewed unasked."),
+  outsiders: z
+    .preprocess((typed) => switched(typed, OUTSIDERS_DOLLARS, 0), numeric(z.number().min(0).max(10_000)))
+    .default(0)
+    .meta({
+      type: ["boolean", "number"],
+      description: `App only: also review pull requests of people without write access, for this many dollars a day in the repository. True is ${OUTSIDERS_DOLLARS}.`,
+    }),
+});
+
 export const configSchema = z.strictObject({
+  extends: text
+    .regex(/^[\w.-]+\/[\w.-]+$/, "write it as OWNER/REPO")
+    .optional()
+    .describe("A repository of the same owner whose config this one inherits."),
   language: text.max(60).optional().describe("The language of the answers. By default, that of the question."),
   permission: oneOf(["read", "write", "admin"]).default("write").describe("The least access that may give commands."),
   ignore: patterns.default([]).describe("Paths that are never reviewed, as in .gitignore."),
@@ -27,6 +47,14 @@ export const configSchema = z.strictObject({
     .record(text, text)
     .default({})
     .describe('A label, and the command that it runs. "council" and "huddle" are built in; "off" switches one off.'),
+  auto: z
+    .preprocess((typed) => switched(typed, {}, undefined), autoSettings.optional())
+    .optional()
+    .meta({ type: ["boolean", "object"], description: "Review every pull request, with no label or command." }),
+  gate: z
+    .preprocess((typed) => switched(typed, "blocker", "off"), oneOf(["blocker", "concern", "off"]))
+    .default("off")
+    .describe("Write the commit status council/review, which fails on an open finding of this severity or worse."),
   auto_reviews: numeric(z.int().min(1).max(100))
     .default(5)
     .describe("Automatic reviews of one pull request before they pause."),

@@ -48,7 +48,18 @@ export type Claim = Defect & {
 export const FOLDS = ["one seat", "not worth a thread", "there before", "dismissed before", "quote not found"] as const;
 
 /** The change that fixed a finding. If that code leaves the pull request, the finding is open again. */
-export type Fix = { commit: string; path: string; quote: string; side: Side; how: string };
+export type Fix = {
+  commit: string;
+  path: string;
+  quote: string;
+  /** RIGHT when the fix added the quoted code, LEFT when it removed it. */
+  side: Side;
+  how: string;
+  /** How often the quote stood in the file before the fix. */
+  timesBefore?: number | undefined;
+  /** How often the finding's own code stood in its file once it was fixed. */
+  ownTimes?: number | undefined;
+};
 
 export type Dismissal = {
   by: string;
@@ -81,6 +92,8 @@ export type Finding = Defect & {
 
   // These come later in its life.
   run?: string | undefined;
+  /** When it was raised. */
+  at?: string | undefined;
   url?: string | undefined;
   fixed?: Fix | undefined;
   dismissal?: Dismissal | undefined;
@@ -106,3 +119,6 @@ export const isOpen = ({ fixed, dismissal }: Finding): boolean => !fixed && !dis
 
 /** Whether it belongs in the headline. */
 export const counts = (finding: Finding): boolean => isOpen(finding) && !finding.folded;
+
+/** Whether a gate holds it against the change: it counts, or was dismissed by someone who cannot clear it. */
+export const weighs = ({ fixed, folded, dismissal }: Finding): boolean => !fixed && !folded && !dismissal?.clears;

@@ -54,7 +54,7 @@ export type Input = {
   /** Earlier findings on this pull request, open or dismissed. Never for a blind seat. */
   earlierFindings: Finding[];
   /** The thread's last verdict. Never for a blind seat. */
-  earlier?: { text: string; dissent: Dissent[] } | undefined;
+  earlier?: { text: string; dissent: Dissent[]; stands?: Outcome["stands"] } | undefined;
   past: Past[];
   talk?: Talk | undefined;
   /** Missing in a local checkout. */

@@ -26,6 +26,16 @@ export type Payload = {
   comment?: { id: number; body: string | null; created_at: string };
 };
 
+/** Every event that can ask something of Council, with its actions. */
+export const EVENTS = {
+  issue_comment: ["created"],
+  pull_request_review_comment: ["created"],
+  pull_request_review: ["submitted"],
+  issues: ["labeled"],
+  pull_request: ["opened", "edited", "labeled", "synchronize", "ready_for_review", "reopened", "closed"],
+  merge_group: ["checks_requested"],
+} as const;
+
 const NEW_CODE = ["synchronize", "ready_for_review", "reopened"];
 
 /** Decides from the payload alone, with no request to GitHub. Most events ask nothing. */

@@ -3,13 +3,13 @@ import type { GitHub } from "../github/client.ts";
 import type { Journal } from "../meeting/journal.ts";
 import type { Model } from "../model/model.ts";
 import type { Block } from "../report/blocks.ts";
-import type { Report } from "../report/report.ts";
+import type { Report, Standing } from "../report/report.ts";
 
 /** The limits of whoever pays, when that is not the repository's owner. Both refuse by throwing a `Failure`. */
 export interface Operator {
   restrict(config: Config): Config;
-  /** The cents that a run may spend, at most `wanted`. */
-  grant(wanted: number): Promise<number>;
+  /** The cents that a run may spend, at most `wanted`. Outsiders' pull requests share a daily cap for the repository. */
+  grant(wanted: number, terms?: { outsider?: { capCents: number } | undefined }): Promise<number>;
 }
 
 /** What a way in hands to the pipeline. */
@@ -25,6 +25,14 @@ export type Services = {
   onProgress?(blocks: Block[]): void;
   /** Something failed that the verdict can do without. */
   onWarning?(message: string): void;
+  /** An error that nobody expected, for the log. The run still ends in an answer. */
+  onError?(error: unknown): void;
+  /** What an earlier start of this request spent, if its journal could not be used. */
+  spentBeforeCents?: number;
+  /** Reads the config that `extends` names, and nothing else. */
+  configToken?: string | undefined;
+  /** Nobody reads the result, so a pull request's standing is worked out only for a run or a gate. */
+  unattended?: boolean;
   /** The way in has already reacted to the command. */
   acknowledged?: boolean;
   credit?: string;
@@ -39,4 +47,6 @@ export type Result = {
   blockers?: number;
   unread?: number;
   report?: Report;
+  /** Missing on an issue, and when the conversation was not read. */
+  standing?: Standing | undefined;
 };

@@ -26,6 +26,10 @@ export type Outcome = {
   findings?: Finding[];
   settled?: Settled[];
   dissent?: Dissent[];
+  /** Where each seat ended, so that a later decision can tell who disagreed with it. */
+  stands?: { seat: string; stance: string; position: string }[];
+  /** Something is wrong that is no finding on a line, so the verdict is posted even on a push. */
+  objects?: boolean;
   posts?: Post[];
   /** Stored in the record, and handed to later runs. */
   state?: unknown;
@@ -36,12 +40,13 @@ export type Gap = { kind: "dropped" | "tool"; seat: string; round: string; why: 
 
 /** Kept by the meeting, so it survives a mode that throws. */
 export type Minutes = {
-  seats: { name: string; model: string; votes: boolean; heard: boolean }[];
+  seats: { name: string; model: string; family?: string; votes: boolean; heard: boolean }[];
   said: (Words & { round: string; seat: string })[];
   gaps: Gap[];
   /** Each round whose seats had a part of the change before them: the part, and who of those asked answered. */
   readings: { part: number; asked: number; heard: number }[];
   cents: number;
+  calls?: number;
 };
 
 export type Unread = { path: string; why: string };
@@ -55,6 +60,10 @@ export type Coverage = {
   unread: Unread[];
   /** Files that nobody reviews, such as lockfiles. */
   leftOut: Unread[];
+  /** Where secrets were hidden from the seats. */
+  masked?: { path: string; lines: number[] }[];
+  /** Config and guidelines that the change edits. The default branch's applied. */
+  changedSettings?: string[];
 };
 
 /** Where a pull request stands, at one head against one base. */
