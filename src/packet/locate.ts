@@ -1,6 +1,6 @@
 import { type Hunk, rowsOf } from "../common/diff.ts";
 import { clip, splitLines } from "../common/text.ts";
-import type { Anchor } from "../findings/finding.ts";
+import type { Anchor, Side } from "../findings/finding.ts";
 import { numbered } from "./excerpt.ts";
 
 const AROUND = 12;
@@ -49,12 +49,13 @@ export function locate(
   file: { text: string | undefined; hunks: Hunk[] },
   quoted: string,
   near: number,
+  side?: Side,
 ): Anchor | undefined {
   const quote = squashed(quoted);
   if (quote.length < MIN_QUOTE) return undefined;
   let best: { distance: number; anchor(): Anchor } | undefined;
-  const consider = (from: number, to: number, anchor: () => Anchor): void => {
-    const distance = Math.max(from - near, near - to, 0);
+  const consider = (from: number, to: number, on: Side, anchor: () => Anchor): void => {
+    const distance = Math.max(from - near, near - to, 0) + (side && side !== on ? 1e9 : 0);
     if (!best || distance < best.distance) best = { distance, anchor };
   };
 
@@ -66,14 +67,14 @@ export function locate(
     for (const { from, to, place } of occurrences(stretch, quote)) {
       const inDiff = (): boolean =>
         file.hunks.some(({ newStart, newLines }) => from >= newStart && to < newStart + newLines);
-      consider(from, to, () => ({ ...place(), side: "RIGHT", inDiff: inDiff() }));
+      consider(from, to, "RIGHT", () => ({ ...place(), side: "RIGHT", inDiff: inDiff() }));
     }
   }
   for (const hunk of file.hunks) {
     const removed = rowsOf(hunk).flatMap((row) => (row.mark === "-" ? row.old : []));
     for (const { from, to, place } of occurrences(sideOf(hunk, "+"), quote)) {
       if (removed.some((line) => line >= from && line <= to))
-        consider(from, to, () => ({ ...place(), side: "LEFT", inDiff: true }));
+        consider(from, to, "LEFT", () => ({ ...place(), side: "LEFT", inDiff: true }));
     }
   }
   return best?.anchor();

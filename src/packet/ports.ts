@@ -29,6 +29,11 @@ export type ChangedFile = {
   oldPath?: string | undefined;
   status: "added" | "removed" | "renamed" | "modified";
   hunks: Hunk[];
+  /** Git's modes, such as "100755", on each side that has the file and says so. */
+  oldMode?: string | undefined;
+  mode?: string | undefined;
+  /** Git's id of its new content. */
+  blob?: string | undefined;
   /** Why it has no usable diff. */
   opaque?: "binary" | "too large for a diff" | "not a text file" | "may hold secrets" | undefined;
 };

@@ -1,6 +1,6 @@
 import { rowsOf } from "../common/diff.ts";
 import { masked } from "../common/secrets.ts";
-import type { Anchor } from "../findings/finding.ts";
+import type { Anchor, Side } from "../findings/finding.ts";
 import type { Tool } from "../meeting/answer-schema.ts";
 import type { Coverage, Unread } from "../report/report.ts";
 import { locate } from "./locate.ts";
@@ -13,7 +13,9 @@ export type Source = {
   packet: Packet;
   tools: Tool[];
   /** Where a quote is, under the path that the change gives the file. */
-  locate(path: string, quote: string, near: number): Promise<{ path: string; anchor?: Anchor }>;
+  locate(path: string, quote: string, near: number, side?: Side): Promise<{ path: string; anchor?: Anchor }>;
+  /** The text files among these, masked as seats see them. */
+  readMany(revision: string, paths: string[]): Promise<Map<string, string>>;
   /** Notes files of the packet that no seat read after all. */
   miss(files: Unread[]): void;
   coverage(): Coverage;
@@ -25,7 +27,7 @@ export function sourceOf(packet: Packet, repository: Repository): Source {
   return {
     packet,
     tools: repositoryTools(repository, { head: commit, base }),
-    async locate(cited, quote, near) {
+    async locate(cited, quote, near, side) {
       const typed = cited.replace(/^\.?\//, "");
       const file =
         packet.files.find(({ path }) => path === typed) ?? packet.files.find(({ oldPath }) => oldPath === typed);
@@ -37,8 +39,12 @@ export function sourceOf(packet: Packet, repository: Repository): Source {
         hunks.flatMap(rowsOf).every(({ mark }, _, [first]) => mark !== " " && mark === first?.mark);
       const read = async (): Promise<string> => masked(await repository.read(commit, inside(path)));
       const text = whole ? undefined : await read().catch(() => undefined);
-      const anchor = locate({ text, hunks }, quote, near);
+      const anchor = locate({ text, hunks }, quote, near, side);
       return anchor ? { path, anchor } : { path };
+    },
+    async readMany(revision, paths) {
+      const texts = await repository.readMany(revision, paths);
+      return new Map([...texts].map(([path, text]) => [path, masked(text)]));
     },
     miss(files) {
       for (const file of files) missed.set(file.path, file);

@@ -1,9 +1,7 @@
 // GraphQL views of files and commits.
 import { timestamp } from "../world.ts";
-import { connection } from "./connection.ts";
 
 const MAX_TEXT_BYTES = 512 * 1024;
-const PASSING = ["SUCCESS", "NEUTRAL", "SKIPPED", "PENDING"];
 
 function blobView({ git }, { sha, size }) {
   const isBinary = () => git.blob(sha).subarray(0, 8000).includes(0);
@@ -38,22 +36,6 @@ export function objectView(repo, expression: string) {
   return path === undefined ? commitView(repo, sha) : entryView(repo, sha, repo.git.entry(sha, path));
 }
 
-function checkView({ name, conclusion, title = null, context, state, description = null }) {
-  if (context) return { __typename: "StatusContext", context, state: state.toUpperCase(), description };
-  const status = conclusion ? "COMPLETED" : "IN_PROGRESS";
-  return { __typename: "CheckRun", name, title, status, conclusion: conclusion?.toUpperCase() ?? null };
-}
-
-function rollupView(checks = []) {
-  if (!checks.length) return null;
-  const outcomes = checks.map((check) => (check.conclusion ?? check.state ?? "pending").toUpperCase());
-  const unlessFailed = outcomes.includes("PENDING") ? "PENDING" : "SUCCESS";
-  return {
-    state: outcomes.every((outcome) => PASSING.includes(outcome)) ? unlessFailed : "FAILURE",
-    contexts: (args) => connection(checks, args, checkView),
-  };
-}
-
 export function commitView(repo, sha: string) {
   const details = () => repo.git.log(sha)[0];
   return {
@@ -62,7 +44,6 @@ export function commitView(repo, sha: string) {
     message: () => details().message,
     messageHeadline: () => details().message.split("\n")[0],
     committedDate: () => timestamp(details().at),
-    statusCheckRollup: () => rollupView(repo.checks[sha]),
   };
 }
 
