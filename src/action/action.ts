@@ -9,6 +9,7 @@ import { type Payload, parseEvent } from "../pipeline/1-parse-event.ts";
 import { asFailure, giveUp, handleRequest } from "../pipeline/handle-request.ts";
 import type { Result } from "../pipeline/services.ts";
 import { printable } from "../report/inert.ts";
+import { publicReport } from "../report/json.ts";
 import { render } from "../report/markdown.ts";
 import type { Report } from "../report/report.ts";
 import { verdict } from "../report/verdict.ts";
@@ -46,14 +47,14 @@ async function summarise(report: Report): Promise<void> {
 }
 
 function conclude({ end, notice, url = "", blockers, unread, report }: Result): void {
-  const json = JSON.stringify(report ?? null);
+  const json = JSON.stringify(report ? publicReport(report) : null);
   core.setOutput("review-url", url);
   // Unknown is not zero: a gate on these must not pass because the thread was never read.
   core.setOutput("blockers", blockers ?? "");
   core.setOutput("unread", unread ?? "");
   core.setOutput(
     "report",
-    json.length > MAX_OUTPUT_CHARS && report ? { ...report, minutes: { ...report.minutes, said: [] } } : json,
+    json.length > MAX_OUTPUT_CHARS && report ? { ...publicReport(report), positions: [], verdict: null } : json,
   );
   if (end === "failed") core.setFailed(loggable(notice ?? "Council failed."));
   else if (notice) core.notice(loggable(notice));

@@ -9,6 +9,7 @@ import { memoryJournal } from "../meeting/journal.ts";
 import { connectModels } from "../model/connect.ts";
 import { dryRunCheckout, dryRunConversation } from "../pipeline/dry-run.ts";
 import { handleRequest } from "../pipeline/handle-request.ts";
+import { publicReport } from "../report/json.ts";
 import type { Report } from "../report/report.ts";
 import { readArguments } from "./arguments.ts";
 import { githubFor, threadAt } from "./github.ts";
@@ -36,7 +37,7 @@ export async function review(args: string[]): Promise<number> {
 
   function print(report: Report): number {
     progress.stop();
-    process.stdout.write(options.json ? `${JSON.stringify(report, null, 2)}\n` : verdictText(report));
+    process.stdout.write(options.json ? `${JSON.stringify(publicReport(report), null, 2)}\n` : verdictText(report));
     return report.failure ? 1 : 0;
   }
 

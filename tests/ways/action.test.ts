@@ -12,7 +12,7 @@ test("the bundle reviews, and gives its outputs and a summary", async () => {
   const { code, outputs, summary } = await runAction(world, pull.comment("/council"));
   expect([code, outputs.blockers, outputs.unread]).toEqual([0, "1", "0"]);
   expect(outputs["review-url"]).toContain(`pullrequestreview-${pull.reviews[0].id}`);
-  expect(JSON.parse(outputs.report).outcome.findings[0]).toMatchObject({ path: "src/charge.ts", anchor: { from: 5 } });
+  expect(JSON.parse(outputs.report).findings[0]).toMatchObject({ path: "src/charge.ts", line: 5 });
   expect(summary).toMatch(/^## Council: 1 blocker[\s\S]*A retry charges twice/);
 });
 

@@ -82,7 +82,7 @@ test("a saved diff reads the same however it was saved, and whether or not it is
   };
   write(forms);
   for (const file of Object.keys(forms))
-    expect(JSON.parse((await council(["--diff", file, "--json"])).stdout).outcome.findings[0].anchor.from).toBe(5);
+    expect(JSON.parse((await council(["--diff", file, "--json"])).stdout).findings[0].line).toBe(5);
   git("switch", "main");
   expect((await council(["--diff", "-"], { input: diff })).code).toBe(0);
   expect(
