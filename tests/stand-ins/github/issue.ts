@@ -64,6 +64,7 @@ export class Issue {
   addLabel(name: string, actor: string) {
     if (this.labels.includes(name)) return;
     this.labels.push(name);
+    this.repo.labels.add(name);
     this.labelEvents.push(this.register("LabeledEvent", { name, actor, createdAt: timestamp() }));
   }
 

@@ -10,6 +10,8 @@ export class Repository {
   /** Whether the workflow's and the App's tokens have `statuses: write`. */
   grantsStatuses = true;
   hasIssues = true;
+  /** A label is made when it is first used, and outlives its use. */
+  labels = new Set();
   /** By base branch: entries as `{pull, sha}`, the next to merge first. */
   mergeQueues = new Map();
   tarballStatus?: number;
@@ -46,7 +48,7 @@ export class Repository {
 
   /** Oldest first. */
   statuses(sha: string) {
-    return (this.checks[sha] ?? []).filter((check) => check.context);
+    return (this.checks[sha] ?? []).filter((check) => check.context).map(({ createdAt: _, ...status }) => status);
   }
 
   /** Makes `pulls` their base's merge queue, each merged onto the one before. Gives the last one's webhook. */

@@ -1,14 +1,16 @@
 // GraphQL views of the check runs and statuses on a commit.
+import { timestamp } from "../world.ts";
 import { connection } from "./connection.ts";
 
 const PASSING = ["SUCCESS", "NEUTRAL", "SKIPPED", "PENDING"];
 
-const statusView = ({ context, state, description = null, target_url = null }) => ({
+const statusView = ({ context, state, description = null, target_url = null, createdAt }) => ({
   __typename: "StatusContext",
   context,
   state: state.toUpperCase(),
   description,
   targetUrl: target_url,
+  createdAt: timestamp(createdAt),
 });
 
 const checkRunView = ({ name, conclusion, title = null }) => ({
@@ -26,8 +28,9 @@ function overallState(checks) {
 }
 
 export function checkFields(repo, sha: string) {
+  const written = (repo.checks[sha] ?? []).filter((check) => check.context);
   // Only the newest status of a context shows, and contexts ignore case.
-  const latest = new Map(repo.statuses(sha).map((status) => [status.context.toLowerCase(), status]));
+  const latest = new Map(written.map((status) => [status.context.toLowerCase(), status]));
   const statuses = [...latest.values()];
   const checks = [...(repo.checks[sha] ?? []).filter((check) => !check.context), ...statuses];
   const status = {

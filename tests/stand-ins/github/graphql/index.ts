@@ -19,7 +19,7 @@ const ERROR_TYPES = { 403: "FORBIDDEN", 404: "NOT_FOUND", 422: "UNPROCESSABLE" }
 // Ignoring any other argument would give a wrong answer quietly.
 const ARGUMENTS =
   /^(first|last|after|before|states|itemTypes|content|id|owner|name|number|expression|oid|branch|input)$/;
-const FIELD_ARGUMENTS = ["pullRequests.orderBy", "issues.orderBy", "issues.labels", "issues.filterBy"];
+const FIELD_ARGUMENTS = ["pullRequests.orderBy", "issues.orderBy", "issues.filterBy"];
 
 const schema = lazy(() => {
   const published = readPublished("graphql-schema/schema.json");

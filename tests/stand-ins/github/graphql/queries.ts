@@ -144,6 +144,10 @@ function repositoryView(viewer, repo) {
     pullRequests: (args) => listed(viewer, pullsOf(repo), args),
     hasIssuesEnabled: repo.hasIssues,
     issues: (args) => listed(viewer, issuesOf(repo, args), args),
+    label: ({ name }) =>
+      repo.labels.has(name)
+        ? { name, issues: (args) => listed(viewer, issuesOf(repo, { ...args, labels: [name] }), args) }
+        : null,
     mergeQueue: ({ branch = "main" }) => mergeQueueView(viewer, repo, branch),
   };
 }

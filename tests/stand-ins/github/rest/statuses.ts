@@ -1,6 +1,7 @@
 import { checkStatusWrite } from "../access.ts";
 import { Refusal } from "../refusal.ts";
 import { userJson } from "../shapes.ts";
+import { timestamp } from "../world.ts";
 
 const MAX_DESCRIPTION = 140;
 const MAX_PER_CONTEXT = 1000;
@@ -23,7 +24,7 @@ export const statusRoutes = {
       throw invalid("This SHA and context has reached the maximum number of statuses.");
     }
     const status = { context, state, description, target_url };
-    repo.checks[sha] = [...(repo.checks[sha] ?? []), status];
+    repo.checks[sha] = [...(repo.checks[sha] ?? []), { ...status, createdAt: timestamp() }];
     return { status: 201, body: { ...status, creator: userJson(viewer.login) } };
   },
 };
