@@ -5,10 +5,11 @@ import { digest } from "../common/digest.ts";
 import { Failure } from "../common/failure.ts";
 import { groupBy, sum } from "../common/lists.ts";
 import { centsFor, tokensIn } from "../model/catalog.ts";
+import { familyOf } from "../model/family.ts";
 import { type Block, md } from "../report/blocks.ts";
 import type { Minutes } from "../report/report.ts";
 import { stepsOf } from "./journal.ts";
-import { Calls } from "./model-caller.ts";
+import { Calls, modelOf } from "./model-caller.ts";
 import { converse } from "./tool-loop.ts";
 import type { Ask, Meeting, Room, Seat, Setup, Voice } from "./types.ts";
 
@@ -60,10 +61,10 @@ export function openMeeting(setup: Setup): { meeting: Meeting; minutes(): Minute
             key,
             room,
             messages,
-            tier: seat.tier,
+            seat,
             cacheConversation: !!ask.continues || messages.length > 1,
             closing: !!ask.closing,
-            peers: seats.filter(({ tier }) => tier === seat.tier).length,
+            peers: seats.filter((peer) => modelOf(setup, peer).id === modelOf(setup, seat).id).length,
             signal: phase.signal,
             maxHoldMs: graceMs,
             onHeld: (ms) => (heldMs = Math.max(heldMs, ms)),
@@ -108,9 +109,8 @@ export function openMeeting(setup: Setup): { meeting: Meeting; minutes(): Minute
 
   function estimate(seats: Seat[], text: string): number {
     const tokens = tokensIn(text);
-    const costs = [...groupBy(seats, ({ tier }) => tier)].map(([tier, { length }]) => {
-      const cost = (usage: object): number =>
-        centsFor(setup.models[tier].price, { ...usage, output: LIKELY_OUTPUT_TOKENS });
+    const costs = [...groupBy(seats, (seat) => modelOf(setup, seat))].map(([{ price }, { length }]) => {
+      const cost = (usage: object): number => centsFor(price, { ...usage, output: LIKELY_OUTPUT_TOKENS });
       return cost({ cacheWrite: tokens }) + (length - 1) * cost({ cacheRead: tokens });
     });
     return sum(costs);
@@ -137,13 +137,15 @@ export function openMeeting(setup: Setup): { meeting: Meeting; minutes(): Minute
 
   const minutes = (): Minutes => ({
     seats: [...groupBy(entries, ({ seat }) => seat.name)].map(([name, rounds]) => {
-      const { tier, presides } = (rounds[0] as Entry).seat;
-      return { name, model: setup.models[tier].id, votes: !presides, heard: rounds.some(({ heard }) => heard) };
+      const { seat } = rounds[0] as Entry;
+      const { id } = modelOf(setup, seat);
+      return { name, model: id, family: familyOf(id), votes: !seat.presides, heard: rounds.some(({ heard }) => heard) };
     }),
     said: entries.flatMap(({ said }) => said),
     gaps: entries.flatMap(({ gaps }) => gaps),
     readings,
     cents: calls.budget.spent,
+    calls: calls.count,
   });
 
   return { meeting: scope("", { context: [], tools: [] }), minutes };

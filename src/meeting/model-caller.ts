@@ -3,12 +3,12 @@ import { getOrCreate } from "../common/get-or-create.ts";
 import { sum } from "../common/lists.ts";
 import { withSeal } from "../common/tagged.ts";
 import { dollars } from "../common/text.ts";
-import { centsFor, type Tier, tokensIn } from "../model/catalog.ts";
+import { centsFor, type PricedModel, type Tier, tokensIn } from "../model/catalog.ts";
 import type { Content, Message, Problem } from "../model/model.ts";
 import { declare } from "./answer-schema.ts";
 import { Budget } from "./budget.ts";
-import { type Step, stepsOf } from "./journal.ts";
-import type { Room, Setup } from "./types.ts";
+import { type Journal, type Step, stepsOf, within } from "./journal.ts";
+import type { Room, Seat, Setup } from "./types.ts";
 
 /** Thinking counts against these too. */
 const MAX_TOKENS: Record<Tier, number> = { fast: 16_000, deep: 16_000, heavy: 24_000 };
@@ -18,22 +18,38 @@ const CHAIR_CALLS = 1.5;
 const CACHE_LIFE_MS = 270_000;
 const MAX_HOLD_MS = 10_000;
 
-export type Turn = { paidCents: number } & ({ content: Content[]; stop: string } | { problem: Problem });
+export type Turn = { paidCents: number; unsent?: boolean } & (
+  | { content: Content[]; stop: string }
+  | { problem: Problem }
+);
 
 export type Call = {
   key: string;
-  tier: Tier;
+  seat: Seat;
   room: Room;
   messages: Message[];
   cacheConversation: boolean;
   closing: boolean;
-  /** How many calls of this tier start together. */
+  /** How many calls of this model start together. */
   peers: number;
   signal: AbortSignal;
   /** Told how long the call waited for another's cache write. */
   onHeld(ms: number): void;
   maxHoldMs?: number | undefined;
 };
+
+/** The journal keeps turns under a name of their own, apart from the modes' steps. */
+const turnJournal = (journal: Journal): Journal => within(journal, "calls");
+const turnsIn = ({ entries }: Journal): Turn[] => [...entries.values()] as Turn[];
+
+/** The cents that the calls in a run's journal have cost. */
+export const spentIn = (journal: Journal): number => sum(turnsIn(turnJournal(journal)).map((turn) => turn.paidCents));
+
+export function modelOf({ models }: Setup, { name, tier, model }: Seat): PricedModel {
+  const found = models[model ?? tier];
+  if (!found) throw new Error(`${name} has the model ${model}, which the config does not name.`);
+  return found;
+}
 
 const cached = <T extends Content>(block: T): T => ({ ...block, cache_control: { type: "ephemeral" } });
 
@@ -55,6 +71,7 @@ function messagesFor({ room, messages, cacheConversation }: Call, seal: string):
 export class Calls {
   readonly budget: Budget;
   #setup: Setup;
+  #turns: Journal;
   #step: Step;
   #warm = new WeakMap<Room, Map<string, { started: Promise<void>; at: number }>>();
   #heardTokens = 0;
@@ -62,9 +79,13 @@ export class Calls {
 
   constructor(setup: Setup) {
     this.#setup = setup;
-    this.#step = stepsOf(setup.journal);
-    const paid = [...setup.journal.entries.values()].map((entry) => (entry as Turn | null)?.paidCents ?? 0);
-    this.budget = new Budget(setup.capCents, sum(paid));
+    this.#turns = turnJournal(setup.journal);
+    this.#step = stepsOf(this.#turns);
+    this.budget = new Budget(setup.capCents, spentIn(setup.journal) + (setup.spentBeforeCents ?? 0));
+  }
+
+  get count(): number {
+    return turnsIn(this.#turns).filter(({ unsent }) => !unsent).length;
   }
 
   /** What the closing call may need: the context, what has been said, and a full answer. */
@@ -88,20 +109,21 @@ export class Calls {
   }
 
   async #call(call: Call): Promise<Turn> {
-    const { model, models, system, seal, timeoutMs } = this.#setup;
-    const { id, price } = models[call.tier];
+    const { model, system, seal, timeoutMs } = this.#setup;
+    const { id, price } = modelOf(this.#setup, call.seat);
     const tools = call.room.tools.map(declare);
     const shared = sum([system, JSON.stringify(tools), ...call.room.context].map(tokensIn));
     // Blocks after the first are parts of a large change, which the chair does not read.
     this.#chairContext = Math.max(this.#chairContext, shared - sum(call.room.context.slice(1).map(tokensIn)));
 
-    const maxTokens = MAX_TOKENS[call.tier];
+    const maxTokens = MAX_TOKENS[call.seat.tier];
     const worst = centsFor(price, { cacheWrite: shared + tokensIn(JSON.stringify(call.messages)), output: maxTokens });
     const settle = await this.budget.reserve(worst, call.closing ? 0 : this.chairRoom);
     if (!settle) {
       const why = `the budget of ${dollars(this.budget.cap)} does not cover this call`;
       return {
         paidCents: 0,
+        unsent: true,
         problem: {
           why,
           fix: "Raise `budget` in `.github/council.yml`, or ask for less. An App's operator may have set a lower one.",

@@ -1,4 +1,4 @@
-import type { Price, Tier } from "../model/catalog.ts";
+import type { PricedModel, Tier } from "../model/catalog.ts";
 import type { Content, Message, Model } from "../model/model.ts";
 import type { Block } from "../report/blocks.ts";
 import type { Shape, Tool } from "./answer-schema.ts";
@@ -75,11 +75,14 @@ export type Setup = {
   /** Seeds the shuffles. */
   run: string;
   model: Model;
-  models: Record<Tier, { id: string; price: Price }>;
+  /** By tier, and by the name that a `Seat.model` gives. */
+  models: Record<Tier, PricedModel> & Record<string, PricedModel>;
   system: string;
   /** Marks our own tags in every prompt of the run. */
   seal: string;
   capCents: number;
+  /** What the run spent that its journal does not show. It counts against the cap, and in the minutes. */
+  spentBeforeCents?: number | undefined;
   timeoutMs: number;
   journal: Journal;
   /** Aborts with `Cancelled` or `Interrupted`. */

@@ -3,7 +3,10 @@ import type { Usage } from "./model.ts";
 export type Tier = "fast" | "deep" | "heavy";
 
 /** Dollars per million tokens. A prompt over `surcharge.over` tokens multiplies the whole call's price. */
-export type Price = Usage & { surcharge?: { over: number; times: number } };
+export type Price = Omit<Usage, "markup"> & { surcharge?: { over: number; times: number } };
+
+/** `context` is in tokens, and is stated only for a model that has too little for a whole part. */
+export type PricedModel = { id: string; price: Price; context?: number | undefined };
 
 export const DEFAULT_MODELS: Record<Tier, string> = {
   fast: "claude-haiku-5-5",
@@ -23,15 +26,25 @@ export const PRICES: Record<string, Price> = {
   "claude-opus-5-6": { input: 4, output: 20, cacheWrite: 5, cacheRead: 0.2 },
 };
 
-export function centsFor(
-  price: Price,
-  { input = 0, output = 0, cacheWrite = 0, cacheRead = 0 }: Partial<Usage>,
-): number {
-  const times = price.surcharge && input + cacheWrite + cacheRead > price.surcharge.over ? price.surcharge.times : 1;
-  const perMillion =
-    input * price.input + output * price.output + cacheWrite * price.cacheWrite + cacheRead * price.cacheRead;
-  return (times * perMillion) / 10_000;
+/** What Bedrock puts before a model's id, as in `us.anthropic.claude-sonnet-5-6`. */
+export const BEDROCK_PREFIX = /^([a-z-]+\.)?anthropic\./;
+
+/** The clouds' global endpoints are counted at Anthropic's own prices. */
+export function listPriceOf(id: string): Price | undefined {
+  const name = id.replace(BEDROCK_PREFIX, "");
+  return Object.hasOwn(PRICES, name) ? PRICES[name] : undefined;
 }
 
+export function centsFor(price: Price, usage: Partial<Usage>): number {
+  const { input = 0, output = 0, cacheWrite = 0, cacheRead = 0, markup = 1 } = usage;
+  const { surcharge } = price;
+  const times = surcharge && input + cacheWrite + cacheRead > surcharge.over ? surcharge.times : 1;
+  const perMillion =
+    input * price.input + output * price.output + cacheWrite * price.cacheWrite + cacheRead * price.cacheRead;
+  return (markup * times * perMillion) / 10_000;
+}
+
+export const BYTES_PER_TOKEN = 2.5;
+
 /** A high estimate. Counting bytes keeps it high for scripts with about one token to a character. */
-export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / 2.5);
+export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);

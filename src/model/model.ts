@@ -2,7 +2,8 @@ import type { ContentBlockParam } from "@anthropic-ai/sdk/resources/messages";
 
 export type Content = ContentBlockParam;
 export type Message = { role: "user"; content: Content[] } | { role: "assistant"; content: Content[] };
-export type Usage = { input: number; output: number; cacheWrite: number; cacheRead: number };
+/** Tokens. `markup` multiplies their price, at an endpoint that costs more than the list says. */
+export type Usage = { input: number; output: number; cacheWrite: number; cacheRead: number; markup?: number };
 
 export type ModelRequest = {
   model: string;
