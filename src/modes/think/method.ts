@@ -3,7 +3,7 @@ import { confidence, required, titledFields } from "../../meeting/answer-fields.
 import type { Shape } from "../../meeting/answer-schema.ts";
 import type { Block } from "../../report/blocks.ts";
 import type { Stand } from "../../rounds/stances.ts";
-import { closingShape, type Judgement } from "../../rounds/closing-schema.ts";
+import { closingShape, type Judgement } from "../../rounds/synthesise.ts";
 
 export type Thought = { stance: string; gist: string; confidence: string };
 export type Conclusion = Judgement & {
