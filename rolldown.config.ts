@@ -1,17 +1,20 @@
 import { defineConfig } from "rolldown";
 
+// What is imported late becomes a chunk of its own, so a run parses only the code that it uses.
+const output = { cleanDir: true, minify: true, sourcemap: true, sourcemapExcludeSources: true };
+
 export default defineConfig([
-  // The runner installs nothing, so the Action is one file.
+  // The runner installs nothing, so the Action's folder holds all that it needs.
   {
-    input: "src/action/main.ts",
+    input: { index: "src/action/main.ts" },
     platform: "node",
-    output: { file: "dist/action/index.mjs", codeSplitting: false, minify: true },
+    output: { ...output, dir: "dist/action", entryFileNames: "[name].mjs", chunkFileNames: "[name]-[hash].mjs" },
   },
   // Bundling halves the command's start-up. The server's libraries load files of their own, and stay outside.
   {
     input: { council: "src/cli/main.ts" },
     platform: "node",
     external: [/^(probot|pg|pg-boss|prom-client|@electric-sql\/pglite)(\/|$)/],
-    output: { dir: "dist/cli", cleanDir: true, minify: true },
+    output: { ...output, dir: "dist/cli" },
   },
 ]);

@@ -1,103 +1,95 @@
 import { readFile } from "node:fs/promises";
 import * as core from "@actions/core";
 import { Cancelled } from "../common/failure.ts";
-import { masked } from "../common/secrets.ts";
+import { useProxy } from "../common/proxy.ts";
 import { connectGitHub } from "../github/client.ts";
 import { memoryJournal } from "../meeting/journal.ts";
 import { connectModels } from "../model/connect.ts";
-import { type Payload, parseEvent } from "../pipeline/1-parse-event.ts";
+import { type Env, secretsIn } from "../model/settings.ts";
+import { type Payload, parseEvent, type Request } from "../pipeline/1-parse-event.ts";
 import { asFailure, giveUp, handleRequest } from "../pipeline/handle-request.ts";
 import type { Result } from "../pipeline/services.ts";
-import { printable } from "../report/inert.ts";
-import { publicReport } from "../report/json.ts";
-import { render } from "../report/markdown.ts";
-import type { Report } from "../report/report.ts";
-import { verdict } from "../report/verdict.ts";
-
-const MAX_SUMMARY_BYTES = 1_000_000;
-/** A job's outputs hold 1 MB, counted in UTF-16. */
-const MAX_OUTPUT_CHARS = 400_000;
+import { log } from "./log.ts";
+import { outputsOf, writeSummary } from "./outputs.ts";
 
 type Event = Payload & { pull_request?: { head?: { repo?: { full_name: string } | null } } };
 
-/** The runner reads `##[` anywhere in a line as a command. `@actions/core` escapes the line breaks that `::` needs. */
-const loggable = (text: string): string => printable(masked(text)).replaceAll("##[", "##\u200b[");
+/** Each of these inputs stands for a variable, and wins over it. */
+const VARIABLES = {
+  "anthropic-api-key": "ANTHROPIC_API_KEY",
+  "openai-api-key": "OPENAI_API_KEY",
+  provider: "COUNCIL_PROVIDER",
+};
+
+function modelEnvironment(): Env {
+  const given = Object.entries(VARIABLES).filter(([input]) => core.getInput(input));
+  return { ...process.env, ...Object.fromEntries(given.map(([input, variable]) => [variable, core.getInput(input)])) };
+}
 
 /** On these runs GitHub withholds secrets, and gives a token that cannot write. */
-function whyPowerless(name: string, { pull_request, repository, sender }: Event): string | undefined {
+function powerlessRun(name: string, { pull_request, repository, sender }: Event, env: Env): string | undefined {
   if (!pull_request) return undefined;
-  const fork = name !== "pull_request_target" && pull_request.head?.repo?.full_name !== repository?.full_name;
-  const who = fork
-    ? "a pull request from a fork"
-    : sender?.login === "dependabot[bot]" && !core.getInput("anthropic-api-key") && "a run that Dependabot starts";
-  return who
-    ? `GitHub gives ${who} no key and no write access, so Council cannot act here. Comment /council in the pull request's main conversation instead.`
-    : undefined;
+  const isFork = pull_request.head?.repo?.full_name !== repository?.full_name;
+  if (isFork && name !== "pull_request_target") return "a pull request from a fork";
+  const hasKey = secretsIn(env).length > 0;
+  return sender?.login === "dependabot[bot]" && !hasKey ? "a run that Dependabot starts" : undefined;
 }
 
-async function summarise(report: Report): Promise<void> {
-  if (!process.env.GITHUB_STEP_SUMMARY) return;
-  const { body, appendix } = verdict(report);
-  let bytes = 0;
-  const fitting = render([...body, ...appendix], { said: report.minutes.said }).filter((chunk) => {
-    bytes += Buffer.byteLength(chunk) + 2;
-    return bytes < MAX_SUMMARY_BYTES / 2;
-  });
-  await core.summary.addRaw(`${fitting.join("\n\n")}\n\n`).write();
-}
-
-function conclude({ end, notice, url = "", blockers, unread, report }: Result): void {
-  const json = JSON.stringify(report ? publicReport(report) : null);
-  core.setOutput("review-url", url);
-  // Unknown is not zero: a gate on these must not pass because the thread was never read.
-  core.setOutput("blockers", blockers ?? "");
-  core.setOutput("unread", unread ?? "");
-  core.setOutput(
-    "report",
-    json.length > MAX_OUTPUT_CHARS && report ? { ...publicReport(report), positions: [], verdict: null } : json,
-  );
-  if (end === "failed") core.setFailed(loggable(notice ?? "Council failed."));
-  else if (notice) core.notice(loggable(notice));
-  if (url) core.info(loggable(`Posted ${url}`));
-}
-
-export async function action(): Promise<void> {
-  const { GITHUB_EVENT_NAME: name = "", GITHUB_EVENT_PATH: path = "", GITHUB_API_URL, ANTHROPIC_API_KEY } = process.env;
-  const event: Event = JSON.parse(await readFile(path, "utf8"));
-  const request = parseEvent(name, event);
-  if (!request) return conclude({ end: "skipped" });
-  const powerless = whyPowerless(name, event);
-  if (powerless) return conclude({ end: "skipped", notice: powerless });
-
-  // The runner kills the job ten seconds after this signal, which is time enough to say what was spent.
+/** The runner kills the job ten seconds after this signal, which is time enough to say what was spent. */
+function cancellation(): AbortSignal {
   const stop = new AbortController();
-  process.once("SIGINT", () =>
-    stop.abort(new Cancelled("The workflow run was cancelled.", "What was said until then is below.")),
-  );
-  const github = connectGitHub(request.repository, {
-    token: core.getInput("github-token", { required: true }),
-    baseUrl: GITHUB_API_URL,
-  });
-  let cents: number | undefined;
+  const reason = new Cancelled("The workflow run was cancelled.", "What was said until then is below.");
+  process.once("SIGINT", () => stop.abort(reason));
+  return stop.signal;
+}
+
+async function run(request: Request, env: Env): Promise<Result> {
+  await useProxy(process.env);
+  const token = core.getInput("github-token", { required: true });
+  const github = connectGitHub(request.repository, { token, baseUrl: process.env.GITHUB_API_URL });
+  let spentCents: number | undefined;
   try {
-    const result = await handleRequest(request, {
+    return await handleRequest(request, {
       github,
-      model: connectModels({
-        ...process.env,
-        ANTHROPIC_API_KEY: core.getInput("anthropic-api-key") || ANTHROPIC_API_KEY,
-      }),
+      model: connectModels(env),
       journal: memoryJournal(),
-      signal: stop.signal,
-      onWarning: (message) => core.warning(loggable(message)),
+      signal: cancellation(),
+      configToken: core.getInput("config-token") || undefined,
+      onWarning: log.warning,
+      onError: log.stack,
       onReport(report) {
-        cents = report.minutes.cents;
-        return summarise(report);
+        spentCents = report.minutes.cents;
+        return writeSummary(report);
       },
     });
-    conclude(result);
   } catch (error) {
+    log.stack(error);
+    await giveUp(request, github, error, spentCents).catch(() =>
+      log.warning("The failure could not be posted either."),
+    );
     const { message, fix } = asFailure(error);
-    core.setFailed(loggable(`${message} ${fix}`));
-    await giveUp(request, github, error, cents).catch(() => core.warning("The failure could not be posted either."));
+    return { end: "failed", notice: `${message} ${fix}` };
   }
+}
+
+export async function handleEvent(): Promise<Result> {
+  const { GITHUB_EVENT_NAME: name = "", GITHUB_EVENT_PATH: path = "" } = process.env;
+  const event: Event = JSON.parse(await readFile(path, "utf8"));
+  const request = parseEvent(name, event);
+  if (!request) return { end: "skipped" };
+  const env = modelEnvironment();
+  const powerless = powerlessRun(name, event, env);
+  if (!powerless) return run(request, env);
+  return {
+    end: "skipped",
+    notice: `GitHub gives ${powerless} no key and no write access, so Council cannot act here. Comment /council in the pull request's main conversation instead.`,
+  };
+}
+
+export function conclude(result: Result): void {
+  const { end, notice, url } = result;
+  for (const [name, value] of Object.entries(outputsOf(result))) core.setOutput(name, value);
+  if (end === "failed") log.failure(notice ?? "Council failed.");
+  else if (notice) log.notice(notice);
+  if (url) log.info(`Posted ${url}`);
 }

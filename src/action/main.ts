@@ -1,5 +1,10 @@
-import { setFailed } from "@actions/core";
 import { messageOf } from "../common/failure.ts";
-import { action } from "./action.ts";
+import { conclude, handleEvent } from "./action.ts";
+import { log } from "./log.ts";
 
-action().catch((error) => setFailed(messageOf(error)));
+try {
+  conclude(await handleEvent());
+} catch (error) {
+  log.stack(error);
+  conclude({ end: "failed", notice: messageOf(error) });
+}

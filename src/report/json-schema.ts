@@ -57,6 +57,7 @@ const publicReport = z.object({
     .array(z.object({ kind: z.enum(["dropped", "tool"]), seat: z.string(), round: z.string(), why: z.string() }))
     .describe("Seats that dropped out, and lookups that failed."),
   cost: z.object({ dollars: z.number(), calls: z.int(), seconds: z.number() }).describe("Of this run alone."),
+  shortened: z.boolean().optional().describe("Words were left out, so that it fits into an output of the Action."),
 });
 
 export type PublicReport = z.infer<typeof publicReport>;
