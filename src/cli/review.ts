@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
+import type { Typed } from "../command/find.ts";
 import { textOf } from "../common/bytes.ts";
 import { digest } from "../common/digest.ts";
 import { Cancelled, Failure, messageOf } from "../common/failure.ts";
@@ -9,66 +10,107 @@ import { memoryJournal } from "../meeting/journal.ts";
 import { connectModels } from "../model/connect.ts";
 import { dryRunCheckout, dryRunConversation } from "../pipeline/dry-run.ts";
 import { handleRequest } from "../pipeline/handle-request.ts";
-import { publicReport } from "../report/json.ts";
+import type { Services } from "../pipeline/services.ts";
+import { publicReport, publicStanding } from "../report/json.ts";
 import type { Report } from "../report/report.ts";
-import { readArguments } from "./arguments.ts";
-import { githubFor, threadAt } from "./github.ts";
-import { startProgress, verdictText } from "./terminal.ts";
+import { conversationAt, githubFor } from "./github.ts";
+import type { Options } from "./options.ts";
+import { log, logStack, printMarkdown } from "./output.ts";
+import { conclude, formatOf, printData } from "./result.ts";
+import { asComment, refuseClashes } from "./review-arguments.ts";
+import { type Progress, startProgress, verdictMarkdown } from "./terminal.ts";
+
+type Run = {
+  typed: Typed;
+  options: Options;
+  progress: Progress;
+  means: Required<Pick<Services, "model" | "signal" | "onProgress" | "onError">>;
+};
 
 async function readDiff(file: string): Promise<string> {
   const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file)).catch((error) => {
     throw new Failure(`The diff cannot be opened: ${messageOf(error)}.`);
   });
-  return (
-    textOf(bytes) ??
-    Promise.reject(new Failure(`${file} is not a text file.`, "Make a diff with `git diff --output=FILE`."))
-  );
+  const text = textOf(bytes);
+  if (text === undefined)
+    throw new Failure(`${file} is not a text file.`, "Make a diff with `git diff --output=FILE`.");
+  return text;
 }
 
-/** `council [topic]` and `council huddle [topic]`. Gives the exit code. */
-export async function review(args: string[]): Promise<number> {
-  const { options, typed } = readArguments(args);
-  const stop = new AbortController();
-  const diff = options.diff && (await readDiff(options.diff));
-  process.once("SIGINT", () => stop.abort(new Cancelled("The run was cancelled.")));
-  const progress = startProgress();
-  const model = connectModels(process.env);
-  const means = { model, signal: stop.signal, onProgress: progress.show };
+function print(report: Report, { options, progress }: Run): void {
+  progress.stop();
+  const format = formatOf(options);
+  if (format === "text") printMarkdown(verdictMarkdown(report));
+  else printData(publicReport(report), format);
+}
 
-  function print(report: Report): number {
-    progress.stop();
-    process.stdout.write(options.json ? `${JSON.stringify(publicReport(report), null, 2)}\n` : verdictText(report));
-    return report.failure ? 1 : 0;
-  }
+function finish(report: Report, run: Run): number {
+  print(report, run);
+  return conclude(publicReport(report), run.options);
+}
 
-  try {
-    if (!options.on)
-      return print(
-        await dryRunCheckout(typed, await openCheckout({ cwd: process.cwd(), base: options.base, diff }), means),
-      );
-    const { repository, number } = threadAt(options.on);
-    const github = await githubFor(repository);
-    if (!options.post) return print(await dryRunConversation(typed, github, number, means));
+/** No line is unread where there is none, so a hook lets this pass. */
+function nothingToReview({ options, progress }: Run): number {
+  progress.stop();
+  log("Nothing to review: no commit here is missing from the base.");
+  const format = formatOf(options);
+  if (format !== "text") printData({ ...publicStanding(undefined), state: "passed", unreviewed: null }, format);
+  return 0;
+}
 
-    const { viewer } = await github.octokit.graphql<{ viewer: { login: string } }>("query Viewer { viewer { login } }");
-    const request = {
+async function reviewCheckout(run: Run, diff: string | undefined): Promise<number> {
+  const { base, committed } = run.options;
+  const subject = await openCheckout({ cwd: process.cwd(), base, diff });
+  if (committed && !(await subject.change())) return nothingToReview(run);
+  return finish(await dryRunCheckout(run.typed, subject, run.means), run);
+}
+
+async function reviewConversation(run: Run, url: string): Promise<number> {
+  const { repository, number } = conversationAt(url);
+  return finish(await dryRunConversation(run.typed, await githubFor(repository), number, run.means), run);
+}
+
+async function reviewAndPost(run: Run, url: string): Promise<number> {
+  const { typed, options, progress, means } = run;
+  const { repository, number } = conversationAt(url);
+  const github = await githubFor(repository);
+  const { viewer } = await github.octokit.graphql<{ viewer: { login: string } }>("query Viewer { viewer { login } }");
+  const result = await handleRequest(
+    {
       id: digest(randomUUID()),
       repository,
       number,
-      kind: "command" as const,
+      kind: "command",
       typed,
       by: viewer.login,
       at: new Date().toISOString(),
-    };
-    const { end, notice, url, report } = await handleRequest(request, {
-      ...means,
-      github,
-      journal: memoryJournal(),
-      onReport: (report) => void print(report),
-    });
-    progress.stop();
-    console.error([!report && notice, url && `Posted ${url}`].filter(Boolean).join("\n"));
-    return end === "failed" || report?.failure ? 1 : 0;
+    },
+    { ...means, github, journal: memoryJournal(), onWarning: log, onReport: (report) => print(report, run) },
+  );
+  progress.stop();
+
+  const { report, standing, notice } = result;
+  const data = report ? publicReport(report, standing) : publicStanding(standing);
+  const format = formatOf(options);
+  if (!report && format !== "text") printData(data, format);
+  if (!report && notice) log(notice);
+  if (result.url) log(`Posted ${result.url}`);
+  return result.end === "failed" && !report ? 1 : conclude(data, options);
+}
+
+/** `council [topic]` and `council huddle [topic]`. Gives the exit code. */
+export async function review(verb: Typed["verb"], options: Options, words: string[]): Promise<number> {
+  refuseClashes(options);
+  const diff = options.diff && (await readDiff(options.diff));
+  const stop = new AbortController();
+  process.once("SIGINT", () => stop.abort(new Cancelled("The run was cancelled.")));
+  const model = connectModels(process.env);
+  const progress = startProgress();
+  const means = { model, signal: stop.signal, onProgress: progress.show, onError: logStack };
+  const run = { typed: asComment(verb, words), options, progress, means };
+  try {
+    if (!options.on) return await reviewCheckout(run, diff);
+    return await (options.post ? reviewAndPost(run, options.on) : reviewConversation(run, options.on));
   } finally {
     progress.stop();
   }

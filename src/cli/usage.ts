@@ -1,21 +1,46 @@
+import { MODES } from "../modes/table.ts";
 import { flagRows } from "../pipeline/help.ts";
-import { OPTIONS } from "./arguments.ts";
+import { REVIEW, SUBCOMMANDS, type Subcommand, titleOf } from "./commands.ts";
+import { hintOf, OPTIONS } from "./options.ts";
 
-const COMMANDS: [string, string][] = [
-  ["council [topic]", "Review this branch and its uncommitted work, or ask a question"],
-  ["council huddle [topic]", "Hold a Six Thinking Hats meeting"],
-  ["council init", "Write the workflow and a config for this repository"],
-  ["council doctor", "Check the key, the models, the token and the config"],
-  ["council serve", "Start the GitHub App"],
+type Row = [name: string, about: string];
+
+const EXIT_CODES: Row[] = [
+  ["0", "Done. Without --fail-on, whatever was found"],
+  ["1", "It could not run or finish; with --fail-on, the change is unreviewed"],
+  ["2", "With --fail-on, there is such a finding"],
 ];
 
-const rows = (entries: [string, string][]): string =>
-  entries.map(([name, about]) => `  ${name.padEnd(26)}${about}`).join("\n");
+const OWN_SWITCHES: Row[] = [
+  ["council COMMAND --help", "Show that command's options"],
+  ["council --version", "Print the version"],
+];
 
-export function usage(): string {
-  const options = Object.entries(OPTIONS).map(([name, { hint, about }]): [string, string] => [
-    `--${name} ${hint}`,
-    about,
-  ]);
-  return `Usage\n${rows(COMMANDS)}\n\nOptions\n${rows(options)}\n\nFlags, as in a comment\n${rows(flagRows())}`;
+function section(title: string, rows: Row[]): string {
+  if (rows.length === 0) return "";
+  const width = Math.max(...rows.map(([name]) => name.length)) + 2;
+  return [title, ...rows.map(([name, about]) => `  ${name.padEnd(width)}${about}`)].join("\n");
+}
+
+const commandRow = (subcommand: Subcommand): Row => [
+  `${titleOf(subcommand)}${subcommand.verb ? " [topic]" : ""}`,
+  subcommand.about,
+];
+
+function flagsFor({ verb }: Subcommand): Row[] {
+  const names = MODES.filter((mode) => mode.verb === verb).flatMap(({ by, accepts }) => [...by, ...accepts]);
+  return flagRows().filter(([flag]) => names.some((name) => flag.split(" ")[0] === `--${name}`));
+}
+
+/** A subcommand's own help. That of `council` alone also lists the others. */
+export function usage(subcommand: Subcommand): string {
+  const others = subcommand === REVIEW ? [...SUBCOMMANDS.map(commandRow), ...OWN_SWITCHES] : [];
+  const options = subcommand.options.map((name): Row => [`--${name} ${hintOf(name) ?? ""}`, OPTIONS[name].about]);
+  const sections = [
+    section("Usage", [commandRow(subcommand), ...others]),
+    section("Options", options),
+    section("Flags, as in a comment", flagsFor(subcommand)),
+    section("Exit code", subcommand.options.includes("fail-on") ? EXIT_CODES : []),
+  ];
+  return sections.filter(Boolean).join("\n\n");
 }
