@@ -1,8 +1,8 @@
-import { openDatabase } from "../../src/app/database.ts";
-import { migrate } from "../../src/app/migrations.ts";
+import { openDatabase } from "../../src/app/db/database.ts";
+import { migrate } from "../../src/app/db/migrations.ts";
 
 async function inDatabase(env, work) {
-  const database = await openDatabase(env, console.error);
+  const database = await openDatabase(env, { onError: console.error, onCrash: () => process.exit(1) });
   try {
     return await work(database);
   } finally {

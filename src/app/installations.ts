@@ -1,8 +1,8 @@
-import type { Probot } from "probot";
+import type { ProbotOctokit } from "probot";
 import { connectGitHub, type GitHub } from "../github/client.ts";
-import type { Sql } from "./database.ts";
-import { awaitWrite } from "./pace.ts";
-import type { Settings } from "./settings.ts";
+import type { Sql } from "./db/database.ts";
+import { awaitTurnToWrite } from "./limits/write-rate.ts";
+import type { AppSettings } from "./settings.ts";
 
 /** A token lasts an hour. */
 const TOKEN_KEPT_MS = 50 * 60_000;
@@ -10,25 +10,26 @@ const TOKEN_TIMEOUT_MS = 60_000;
 
 /** Builds the client for a repository, with its installation's token and rate limits. */
 export class Installations {
-  #probot: Probot;
+  /** Signed in as the App itself. */
+  #app: ProbotOctokit;
   #sql: Sql;
-  #settings: Settings;
+  #settings: AppSettings;
   #tokens = new Map<number, { token: Promise<string>; until: number }>();
 
-  constructor(probot: Probot, sql: Sql, settings: Settings) {
-    this.#probot = probot;
+  constructor(app: ProbotOctokit, sql: Sql, settings: AppSettings) {
+    this.#app = app;
     this.#sql = sql;
     this.#settings = settings;
   }
 
   /** Once `signal` aborts the client sends nothing more, since another worker may have the job. */
   connect(installation: number, repository: string, signal: AbortSignal): GitHub {
-    const { githubUrl, COUNCIL_TIME_SCALE: scale } = this.#settings;
+    const scale = this.#settings.COUNCIL_TIME_SCALE;
     return connectGitHub(repository, {
-      baseUrl: githubUrl,
+      baseUrl: this.#app.request.endpoint.DEFAULTS.baseUrl,
       signal,
       timing: { backoffMs: 500 * scale, bulkGapMs: 1000 * scale },
-      beforeCreate: () => awaitWrite(this.#sql, installation, this.#settings, signal),
+      beforeCreate: () => awaitTurnToWrite(this.#sql, installation, this.#settings, signal),
       token: async () => {
         const token = await this.#token(installation);
         signal.throwIfAborted();
@@ -53,7 +54,7 @@ export class Installations {
 
   /** Probot's `auth({type: "installation"})` would ask api.github.com, whatever the base URL. */
   async #createToken(installation_id: number): Promise<string> {
-    const { apps } = (await this.#probot.auth()).rest;
+    const { apps } = this.#app.rest;
     const request = { signal: AbortSignal.timeout(TOKEN_TIMEOUT_MS) };
     return (await apps.createInstallationAccessToken({ installation_id, request })).data.token;
   }

@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { Queue } from "./queue.ts";
+import type { Queue } from "./jobs/queue.ts";
 
 export type Metrics = {
   registry: Registry;
@@ -9,7 +9,7 @@ export type Metrics = {
   droppedVoices: Counter;
 };
 
-export function metricsOf(queue: Queue): Metrics {
+export function createMetrics(queue: Queue): Metrics {
   const registry = new Registry();
   const named = (name: string, help: string) => ({ name: `council_${name}`, help, registers: [registry] });
   collectDefaultMetrics({ register: registry });
@@ -17,7 +17,7 @@ export function metricsOf(queue: Queue): Metrics {
     ...named("jobs", "Jobs that are queued or running, on all workers."),
     labelNames: ["state"],
     async collect() {
-      for (const [state, jobs] of Object.entries(await queue.depth())) this.set({ state }, jobs);
+      for (const [state, jobs] of Object.entries(await queue.countJobs())) this.set({ state }, jobs);
     },
   });
   return {

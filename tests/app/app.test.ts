@@ -84,6 +84,7 @@ test("only a signed command is stored, and the metrics need their token", async 
 test("it refuses to start without a secret, without a key, or on a folder in use", async () => {
   const world = await open();
   await expect(start(world, { WEBHOOK_SECRET: "" })).rejects.toThrow(/exited with 1.*WEBHOOK_SECRET/);
+  await expect(start(world, { WEBHOOK_SECRET: "development" })).rejects.toThrow(/exited with 1.*Probot's default/);
   await expect(start(world, { PRIVATE_KEY: "not a key" })).rejects.toThrow(/exited with 1.*private key/);
   await start(world);
   await expect(start(world)).rejects.toThrow(/exited with 1.*Another Council process/);

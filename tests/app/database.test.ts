@@ -3,12 +3,15 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
-import { type Database, openDatabase } from "../../src/app/database.ts";
-import { charge, grant, release } from "../../src/app/ledger.ts";
-import { lockFolder } from "../../src/app/lock.ts";
-import { migrate } from "../../src/app/migrations.ts";
-import { awaitWrite } from "../../src/app/pace.ts";
-import { jobFor, Queue } from "../../src/app/queue.ts";
+import { type Database, openDatabase } from "../../src/app/db/database.ts";
+import { lockFolder } from "../../src/app/db/folder-lock.ts";
+import { migrate } from "../../src/app/db/migrations.ts";
+import { Queue } from "../../src/app/jobs/queue.ts";
+import { queueEntryFor } from "../../src/app/jobs/queue-entry.ts";
+import { openJournal } from "../../src/app/jobs/stored-journal.ts";
+import { grant } from "../../src/app/limits/budgets.ts";
+import { charge, releaseHold } from "../../src/app/limits/ledger.ts";
+import { awaitTurnToWrite } from "../../src/app/limits/write-rate.ts";
 import { Interrupted } from "../../src/common/failure.ts";
 
 const root = fs.mkdtempSync(join(tmpdir(), "council-database-"));
@@ -17,7 +20,7 @@ let database: Database;
 let queue: Queue;
 
 beforeAll(async () => {
-  database = await openDatabase({ COUNCIL_DATA_DIR: folder }, console.error);
+  database = await openDatabase({ COUNCIL_DATA_DIR: folder }, { onError: console.error });
   await migrate(database);
   queue = await Queue.open(database);
 });
@@ -35,8 +38,9 @@ const command = (id, number, rest = "") => ({
   typed: { verb: "council", rest },
 });
 const store = (request, installation = 1, delivery = randomUUID()) =>
-  queue.store([jobFor(request, installation, delivery)]);
-const claim = (share = 10) => queue.claim("runs", share);
+  queue.store([queueEntryFor(request, installation, delivery)]);
+const take = (share = 10) => queue.takeNext("runs", share);
+const journalOf = async (lease) => (await openJournal(database, lease)).journal;
 
 describe("the embedded database", () => {
   test("syncs a commit to disk", async () => {
@@ -59,7 +63,7 @@ describe("the embedded database", () => {
 describe("the queue", () => {
   test("takes a command once, even after it has finished", async () => {
     expect(await store(command("a", 1))).toHaveLength(1);
-    await (await claim()).finish();
+    await (await take()).finish();
     expect(await store(command("a", 1))).toEqual([]);
   });
 
@@ -69,33 +73,33 @@ describe("the queue", () => {
     expect(stored.map(({ length }) => length)).toEqual([1, 0, 1]);
   });
 
-  test("keeps a thread's order while its first job pauses, and lets a cancel pass", async () => {
+  test("keeps a conversation's order while its first job pauses, and lets a cancel pass", async () => {
     for (const request of [command("a", 1), command("b", 1), command("stop", 1, " cancel")]) await store(request);
-    const first = await claim();
-    expect([first.request.id, await claim()]).toEqual(["a", undefined]);
+    const first = await take();
+    expect([first.request.id, await take()]).toEqual(["a", undefined]);
     await first.handBack(60_000, "It failed.");
-    expect(await claim()).toBeUndefined();
-    expect((await queue.claim("words", 10)).request.id).toBe("stop");
+    expect(await take()).toBeUndefined();
+    expect((await queue.takeNext("words", 10)).request.id).toBe("stop");
   });
 
   test("serves an idle installation before a busy one, which gets no more than its share", async () => {
     for (const number of [1, 2, 3]) await store(command(`busy-${number}`, number), 1);
     await store(command("quiet", 4), 2);
-    const claims = [await claim(2), await claim(2), await claim(2), await claim(2)];
-    expect(claims.map((each) => each?.request.id)).toEqual(["busy-1", "quiet", "busy-2", undefined]);
+    const leases = [await take(2), await take(2), await take(2), await take(2)];
+    expect(leases.map((each) => each?.request.id)).toEqual(["busy-1", "quiet", "busy-2", undefined]);
   });
 
   test("counts failures and crashes as tries, but not a hand-back, and starts again after a new step", async () => {
     await store(command("a", 1));
-    await (await claim()).handBack();
-    await (await claim()).handBack(0, "It failed.");
-    await claim();
+    await (await take()).handBack();
+    await (await take()).handBack(0, "It failed.");
+    await take();
     await Queue.open(database);
-    const third = await claim();
+    const third = await take();
     expect(third).toMatchObject({ tries: 3, failure: "It failed." });
-    await (await third.journal()).write("step", 1);
+    await (await journalOf(third)).write("step", 1);
     await third.handBack();
-    expect(await claim()).toMatchObject({ tries: 1, failure: null });
+    expect(await take()).toMatchObject({ tries: 1, failure: null });
   });
 });
 
@@ -107,37 +111,38 @@ describe("the journal", () => {
       ["a", null],
     ];
     await store(command("a", 1, odd));
-    const first = await claim();
-    const journal = await first.journal();
+    const first = await take();
+    const journal = await journalOf(first);
     for (const [key, value] of written) await journal.write(key, value);
     await first.handBack();
-    const second = await claim();
+    const second = await take();
     expect(second.request.typed.rest).toBe(odd);
-    expect(JSON.stringify([...(await second.journal()).entries])).toBe(JSON.stringify(written));
+    expect(JSON.stringify([...(await journalOf(second)).entries])).toBe(JSON.stringify(written));
     await second.finish();
     expect(await database.sql("select job from council.journal union select job from council.requests")).toEqual([]);
   });
 
   test("a worker that has lost its job can neither write nor end it", async () => {
     await store(command("a", 1));
-    const stale = await claim();
-    const journal = await stale.journal();
-    await database.boss.fail("runs", stale.lease);
-    const current = await claim();
+    const stale = await take();
+    const journal = await journalOf(stale);
+    await database.boss.fail("runs", stale.attempt);
+    const current = await take();
     await expect(journal.write("step", 1)).rejects.toBeInstanceOf(Interrupted);
     await stale.finish();
     await stale.handBack();
     expect((await queue.renew([stale]))[0]).toBe(stale);
     expect(await queue.renew([current])).toEqual([]);
-    await (await current.journal()).write("step", 2);
+    await (await journalOf(current)).write("step", 2);
   });
 });
 
 describe("the ledger", () => {
-  const ask = (job, installation = 1) => grant(database, { job, installation }, 500, 800, new AbortController().signal);
+  const ask = (job, installation = 1, outsider = undefined) =>
+    grant(database, { job, installation, wantedCents: 500, monthCents: 800, outsider }, new AbortController().signal);
   async function spend(job, cents) {
     await charge(database.sql, job, cents);
-    await release(database.sql, job);
+    await releaseHold(database.sql, job);
   }
 
   test("a run waits for another's hold, gets what is left, and is refused only when that is spent", async () => {
@@ -162,7 +167,7 @@ test("writes go at once under both limits, and are then booked a minute and an h
   const settings = { COUNCIL_WRITES_PER_MINUTE: 2, COUNCIL_WRITES_PER_HOUR: 3, COUNCIL_TIME_SCALE: 1 };
   // With an aborted signal, any wait is a rejection.
   const write = (installation) =>
-    awaitWrite(database.sql, installation, settings, AbortSignal.abort()).then(
+    awaitTurnToWrite(database.sql, installation, settings, AbortSignal.abort()).then(
       () => "now",
       () => "later",
     );

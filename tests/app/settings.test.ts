@@ -1,13 +1,15 @@
 import { describe, expect, test } from "vitest";
-import { described } from "../../src/app/log.ts";
-import { limited, metered } from "../../src/app/model.ts";
-import { restrict } from "../../src/app/restrict.ts";
-import { settingsFrom } from "../../src/app/settings.ts";
+import { limitConcurrency, meterCost } from "../../src/app/limits/model-calls.ts";
+import { withOperatorLimits } from "../../src/app/limits/repository-config.ts";
+import { errorFields } from "../../src/app/log.ts";
+import { readServerSettings, readSettings } from "../../src/app/settings.ts";
 import { explain } from "../../src/common/failure.ts";
 import { loadConfig, modelsOf } from "../../src/pipeline/2-load-config.ts";
 
-const settings = (env = {}) =>
-  settingsFrom({ APP_ID: "1", WEBHOOK_SECRET: "s3cret", ANTHROPIC_API_KEY: "key", ...env });
+function settings(changes = {}) {
+  const env = { APP_ID: "1", WEBHOOK_SECRET: "s3cret", ANTHROPIC_API_KEY: "key", ...changes };
+  return { ...readServerSettings(env), ...readSettings(env) };
+}
 
 function refusalOf(env) {
   try {
@@ -21,8 +23,8 @@ describe("the variables", () => {
   test.each([
     [{ WEBHOOK_SECRET: undefined }, "WEBHOOK_SECRET: it is not set"],
     [{ WEBHOOK_SECRET: " " }, "WEBHOOK_SECRET: it is not set"],
-    [{ WEBHOOK_SECRET: "development" }, "Probot's default"],
-    [{ ANTHROPIC_API_KEY: "" }, "ANTHROPIC_API_KEY: it is not set"],
+    [{ GHE_HOST: "https://git.example/" }, "GHE_HOST: it must be a host"],
+    [{ ANTHROPIC_API_KEY: "" }, "ANTHROPIC_API_KEY"],
     [{ COUNCIL_BUDGET_PER_MONTH: "lots" }, "COUNCIL_BUDGET_PER_MONTH"],
     [{ COUNCIL_RUNS: "0" }, "COUNCIL_RUNS"],
     [{ COUNCIL_PRICES: "{oops" }, "neither JSON nor YAML"],
@@ -33,8 +35,8 @@ describe("the variables", () => {
     const query = new URL(/https:\S+/.exec(refusalOf({ APP_ID: "" }))[0]).searchParams;
     const withValue = (wanted) => [...query].filter(([, value]) => value === wanted).map(([name]) => name);
     expect(query.get("public")).toBe("false");
-    expect(withValue("write")).toEqual(["issues", "pull_requests"]);
-    expect(withValue("read")).toEqual(["checks", "contents", "metadata", "statuses"]);
+    expect(withValue("write")).toEqual(["issues", "pull_requests", "statuses"]);
+    expect(withValue("read")).toEqual(["checks", "contents", "merge_queues", "metadata"]);
     expect(query.getAll("events[]")).toContain("issue_comment");
   });
 
@@ -49,29 +51,30 @@ describe("the variables", () => {
 
 describe("the operator's limits", () => {
   test("a repository can lower the budget, and cannot raise it", () => {
-    const perRun = (dollars) => restrict(loadConfig(`budget: {per_run: ${dollars}}`), settings()).budget.per_run;
+    const perRun = (dollars) =>
+      withOperatorLimits(loadConfig(`budget: {per_run: ${dollars}}`), settings()).budget.per_run;
     expect([perRun(2), perRun(50)]).toEqual([2, 5]);
   });
 
   test("a model must be allowed, and then costs what the operator says", () => {
     const config = loadConfig("models: {deep: claude-new}\nprices: {claude-new: {input: 0, output: 0}}");
-    expect(() => restrict(config, settings())).toThrow("does not allow the model `claude-new`");
+    expect(() => withOperatorLimits(config, settings())).toThrow("does not allow the model `claude-new`");
     const allowing = settings({
       COUNCIL_MODELS: "claude-new",
       COUNCIL_PRICES: '{"claude-new": {"input": 3, "output": 15}}',
     });
-    expect(modelsOf(restrict(config, allowing)).deep.price).toMatchObject({ input: 3, output: 15 });
+    expect(modelsOf(withOperatorLimits(config, allowing)).deep.price).toMatchObject({ input: 3, output: 15 });
   });
 
   test("a tier's model that the operator replaces is no longer allowed", () => {
     const frugal = settings({ COUNCIL_TIERS: "{heavy: claude-sonnet-5-6}" });
-    expect(modelsOf(restrict(loadConfig(""), frugal)).heavy.id).toBe("claude-sonnet-5-6");
-    expect(() => restrict(loadConfig("models: {fast: claude-opus-5-6}"), frugal)).toThrow("does not allow");
+    expect(modelsOf(withOperatorLimits(loadConfig(""), frugal)).heavy.id).toBe("claude-sonnet-5-6");
+    expect(() => withOperatorLimits(loadConfig("models: {fast: claude-opus-5-6}"), frugal)).toThrow("does not allow");
   });
 
   test("calls wait for a free place, unless they are aborted", async () => {
     const open = new Map();
-    const model = limited(
+    const model = limitConcurrency(
       (name, { signal }) => (signal.aborted ? "aborted" : new Promise((end) => open.set(name, end))),
       2,
     );
@@ -91,7 +94,7 @@ describe("the operator's limits", () => {
   test("a call that failed after it was billed is counted", async () => {
     const costs = [];
     const failing = async () => ({ usage: { input: 1_000_000 }, problem: { why: "cut off" } });
-    await metered(failing, {}, async (cents) => void costs.push(cents))({ model: "claude-sonnet-5-6" }, {});
+    await meterCost(failing, {}, async (cents) => void costs.push(cents))({ model: "claude-sonnet-5-6" }, {});
     expect(costs).toEqual([200]);
   });
 });
@@ -101,5 +104,5 @@ test("a logged error keeps neither its request nor what it quotes", () => {
     status: 422,
     request: { body: "code" },
   });
-  expect(described(error)).toEqual({ error: "Unexpected token in …", status: 422 });
+  expect(errorFields(error)).toEqual({ error: "Unexpected token in …", status: 422 });
 });

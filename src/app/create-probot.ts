@@ -1,9 +1,9 @@
 import { createProbot, type Probot, ProbotOctokit } from "probot";
 import { Failure } from "../common/failure.ts";
-import type { Settings } from "./settings.ts";
+import type { ServerSettings } from "./settings.ts";
 
 /** Probot checks signatures, signs in as the App, and logs. Nothing here makes a request. */
-export async function startProbot(settings: Settings): Promise<Probot> {
+export async function createCheckedProbot(settings: ServerSettings): Promise<Probot> {
   const { LOG_LEVEL, LOG_FORMAT, WEBHOOK_SECRET, githubUrl, COUNCIL_TIME_SCALE } = settings;
   // This client only fetches tokens and deliveries. Its throttle would put a second between any two tokens.
   const Octokit = ProbotOctokit.defaults((options: object) => ({

@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
-import type { Config } from "../config/schema.ts";
-import { centsFor, DEFAULT_MODELS, type Price } from "../model/catalog.ts";
-import type { Model } from "../model/model.ts";
-import { priceOf } from "../pipeline/seat-models.ts";
+import type { Config } from "../../config/schema.ts";
+import { centsFor, DEFAULT_MODELS, type Price } from "../../model/catalog.ts";
+import type { Model } from "../../model/model.ts";
+import { priceOf } from "../../pipeline/seat-models.ts";
 
 /** At most `calls` at once. A call's deadline starts when its turn comes. */
-export function limited(model: Model, calls: number): Model {
+export function limitConcurrency(model: Model, calls: number): Model {
   const limit = pLimit(calls);
   return (request, options) =>
     new Promise((resolve) => {
@@ -19,7 +19,10 @@ export function limited(model: Model, calls: number): Model {
         return reply;
       };
       // An aborted call answers without a request, so it need not wait.
-      if (signal.aborted) return void call();
+      if (signal.aborted) {
+        void call();
+        return;
+      }
       setMaxListeners(0, signal);
       signal.addEventListener("abort", call);
       void limit(call);
@@ -27,7 +30,7 @@ export function limited(model: Model, calls: number): Model {
 }
 
 /** Reports each call's cost before its reply is used. The journal would miss the calls that a shutdown cuts off. */
-export function metered(model: Model, prices: Config["prices"], onCost: (cents: number) => Promise<void>): Model {
+export function meterCost(model: Model, prices: Config["prices"], onCost: (cents: number) => Promise<void>): Model {
   return async (request, options) => {
     const reply = await model(request, options);
     // A resumed run may use a model whose price the operator has since removed.

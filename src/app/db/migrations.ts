@@ -1,4 +1,4 @@
-import { Failure } from "../common/failure.ts";
+import { Failure } from "../../common/failure.ts";
 import type { Database } from "./database.ts";
 
 /** Append only: a version is a position in this list. Payloads are text, as jsonb reorders keys and refuses NUL. */
@@ -28,6 +28,13 @@ const MIGRATIONS: string[][] = [
      )`,
     "create index on council.ledger (installation, month)",
     "create table council.writes (installation bigint primary key, latest timestamptz[] not null)",
+  ],
+  [
+    "alter table council.journal add column release text",
+    "alter table council.requests add column spent_before_cents double precision not null default 0",
+    // These two are set only for a run on an outsider's pull request.
+    "alter table council.ledger add column outsider_repository text, add column outsider_at timestamptz",
+    "create index on council.ledger (outsider_repository, outsider_at) where outsider_repository is not null",
   ],
 ];
 

@@ -1,7 +1,7 @@
 import { type ConstructorOptions, type Db, fromPglite, PgBoss } from "pg-boss";
-import { Failure, messageOf } from "../common/failure.ts";
-import { lockFolder } from "./lock.ts";
-import type { Settings } from "./settings.ts";
+import { Failure, messageOf } from "../../common/failure.ts";
+import type { AppSettings } from "../settings.ts";
+import { lockFolder } from "./folder-lock.ts";
 
 export type Sql = <Row>(text: string, values?: unknown[]) => Promise<Row[]>;
 
@@ -13,7 +13,15 @@ export type Database = {
   /** `db` lets pg-boss join the transaction. */
   transaction<T>(work: (sql: Sql, db: Db) => Promise<T>): Promise<T>;
   listen(channel: string, listener: () => void): Promise<{ close(): Promise<void> }>;
+  /** Throws when there is no room for new jobs. */
+  requireRoom(): void;
   close(): Promise<void>;
+};
+
+type Listeners = {
+  onError(error: Error): void;
+  /** The embedded database is past saving. This must end the process. */
+  onCrash(): never;
 };
 
 type Pool = Required<Db> & { withTransaction<T>(work: (db: Db) => Promise<T>): Promise<T> };
@@ -33,10 +41,10 @@ const sqlOn =
   async (text, values) =>
     (await db.executeSql(text, values)).rows;
 
-async function embedded(folder: string, onError: (error: Error) => void): Promise<Database> {
+async function openInFolder(folder: string, { onError, onCrash }: Listeners): Promise<Database> {
   const unlock = await lockFolder(folder);
-  const { openEmbedded, tidy } = await import("./embedded.ts");
-  const pglite = await openEmbedded(folder);
+  const { openEmbedded, requireRoom, tidy } = await import("./embedded.ts");
+  const pglite = await openEmbedded(folder, onCrash);
   const tidying = setInterval(() => tidy(pglite).catch(onError), TIDY_EVERY_MS).unref();
   const db = fromPglite(pglite) as Required<Db>;
   const boss = new PgBoss({ ...BOSS, db, backend: "pglite" });
@@ -50,6 +58,7 @@ async function embedded(folder: string, onError: (error: Error) => void): Promis
         return work(sqlOn(inside), inside);
       }),
     listen: (channel, listener) => db.listen(channel, listener, listener),
+    requireRoom: () => requireRoom(folder),
     async close() {
       clearInterval(tidying);
       await boss.stop();
@@ -59,7 +68,7 @@ async function embedded(folder: string, onError: (error: Error) => void): Promis
   };
 }
 
-function server(connectionString: string): Database {
+function connectToServer(connectionString: string): Database {
   const boss = new PgBoss({ ...BOSS, connectionString, application_name: "council" });
   const pool = boss.getDb() as Pool;
   return {
@@ -68,24 +77,26 @@ function server(connectionString: string): Database {
     sql: sqlOn(pool),
     transaction: (work) => pool.withTransaction((db) => work(sqlOn(db), db)),
     listen: (channel, listener) => pool.listen(channel, listener, listener),
+    // A server refuses by itself what it cannot store.
+    requireRoom() {},
     close: () => boss.stop(),
   };
 }
 
 export async function openDatabase(
-  { DATABASE_URL, COUNCIL_DATA_DIR }: Pick<Settings, "DATABASE_URL" | "COUNCIL_DATA_DIR">,
-  onError: (error: Error) => void,
+  { DATABASE_URL, COUNCIL_DATA_DIR }: Pick<AppSettings, "DATABASE_URL" | "COUNCIL_DATA_DIR">,
+  listeners: Listeners,
 ): Promise<Database> {
   try {
-    const database = DATABASE_URL ? server(DATABASE_URL) : await embedded(COUNCIL_DATA_DIR, onError);
-    await database.boss.on("error", onError).start();
+    const database = DATABASE_URL ? connectToServer(DATABASE_URL) : await openInFolder(COUNCIL_DATA_DIR, listeners);
+    await database.boss.on("error", listeners.onError).start();
     return database;
   } catch (error) {
     if (error instanceof Failure) throw error;
     const why = messageOf(error instanceof AggregateError ? error.errors[0] : error);
     throw new Failure(
       `The database did not open: ${why}.`,
-      `Check ${DATABASE_URL ? "DATABASE_URL" : "COUNCIL_DATA_DIR"}.`,
+      DATABASE_URL ? "Check DATABASE_URL." : "Check COUNCIL_DATA_DIR, and that its disk has room.",
     );
   }
 }

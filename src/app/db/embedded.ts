@@ -2,6 +2,12 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
+import { Failure } from "../../common/failure.ts";
+
+/** Room for PostgreSQL's next two log files, so that the jobs that it has can finish. */
+const MIN_FREE_MB = 32;
+/** The exit status by which PostgreSQL hands PGlite an ordinary error. */
+const QUERY_FAILED = 100;
 
 type Emscripten = { NODEFS: { stream_ops: { fsync?(stream: { nfd?: number }): number } } };
 
@@ -25,8 +31,32 @@ const open = (path: string): Promise<PGlite> =>
     startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== "-F"), "-c", "wal_sync_method=fsync"],
   });
 
+function isCrash(thrown: unknown): boolean {
+  const { name, status } = Object(thrown);
+  return name === "RuntimeError" || (name === "ExitStatus" && status !== QUERY_FAILED);
+}
+
+/** When PostgreSQL dies, PGlite swallows that and calls it again for ever, so no signal or request is heard. */
+function watchForCrash({ Module: postgres }: PGlite, onCrash: () => never): void {
+  const step = postgres._PostgresMainLoopOnce;
+  postgres._PostgresMainLoopOnce = () => {
+    try {
+      step();
+    } catch (thrown) {
+      if (isCrash(thrown)) onCrash();
+      throw thrown;
+    }
+  };
+}
+
+export function requireRoom(folder: string): void {
+  const { bavail, bsize } = fs.statfsSync(folder);
+  if (bavail * bsize < MIN_FREE_MB * 2 ** 20)
+    throw new Failure(`The disk of COUNCIL_DATA_DIR has under ${MIN_FREE_MB} MB free.`, "Make room on it.");
+}
+
 /** PostgreSQL inside this process, with each commit synced to disk. The caller holds the folder's lock. */
-export async function openEmbedded(folder: string): Promise<PGlite> {
+export async function openEmbedded(folder: string, onCrash: () => never): Promise<PGlite> {
   const path = join(folder, "postgres");
   if (!fs.existsSync(path)) {
     // Made under another name, so that a kill during the first start leaves nothing half made.
@@ -35,7 +65,9 @@ export async function openEmbedded(folder: string): Promise<PGlite> {
     await (await open(draft)).close();
     fs.renameSync(draft, path);
   }
-  return open(path);
+  const pglite = await open(path);
+  watchForCrash(pglite, onCrash);
+  return pglite;
 }
 
 /** PGlite has no background processes, so without this its tables and its log would only grow. */

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { resolve } from "node:path";
-import { Failure } from "../common/failure.ts";
+import { Failure } from "../../common/failure.ts";
 
 async function isHeld(socket: string): Promise<boolean> {
   const probe = connect(socket);
@@ -36,7 +36,8 @@ export async function lockFolder(folder: string): Promise<() => void> {
   process.chdir(folder); // A socket's path may have only about 100 bytes.
   try {
     await once(server.listen(own), "listening");
-    for (const other of readdirSync(".").filter((name) => /^council-.*\.sock$/.test(name) && name !== own)) {
+    const others = readdirSync(".").filter((name) => /^council-.*\.sock$/.test(name) && name !== own);
+    for (const other of others) {
       if (await isHeld(other)) {
         unlock();
         throw new Failure(
