@@ -19,7 +19,7 @@ function proxyUrl(env: Variables, name: string): string {
 
 /** To most tools a name stands for itself and its subdomains. Undici needs each of the two spelled out. */
 function directHosts(env: Variables): string {
-  const typed = read(env, "NO_PROXY").match(/[^\s,]+/g) ?? [];
+  const typed: string[] = read(env, "NO_PROXY").match(/[^\s,]+/g) ?? [];
   if (typed.includes("*")) return "*";
   const names = typed.map((name) => name.replace(/^\*?\./, ""));
   return [...LOOPBACK, ...names.flatMap((name) => [name, `.${name}`])].join(",");

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
+import { isGraphqlLimit, rateLimitWaitMs } from "./rate-limit.ts";
 
 const TIMEOUT_MS = 30_000;
 const TRIES = 4;
@@ -26,7 +27,10 @@ export type Connection = {
 
 export type GitHub = { octokit: Octokit; timing: Timing; owner: string; repo: string };
 
-type HttpError = { status?: number; message?: string; response?: { headers: Record<string, string | undefined> } };
+type HttpError = { status?: number };
+type Hook = Parameters<typeof Octokit.prototype.hook.wrap<"request">>[1];
+type RequestOptions = Parameters<Hook>[1];
+type Response = Awaited<ReturnType<Hook>>;
 
 export const statusOf = (error: unknown): number | undefined => (error as HttpError).status;
 
@@ -34,63 +38,76 @@ export const statusOf = (error: unknown): number | undefined => (error as HttpEr
 export const isUncertain = (error: unknown): boolean =>
   (statusOf(error) ?? 0) >= 500 || /^(Abort|Timeout)Error$/.test((error as Error).name);
 
-/** How long GitHub asks us to wait, if this is a rate limit. */
-function rateLimitWait({ status, message = "", response }: HttpError): number | undefined {
-  const headers = response?.headers ?? {};
-  if (status !== 403 && status !== 429) return undefined;
-  if (headers["retry-after"]) return Number(headers["retry-after"]) * 1000;
-  if (headers["x-ratelimit-remaining"] === "0")
-    return Math.max(1000, Number(headers["x-ratelimit-reset"]) * 1000 - Date.now());
-  return status === 429 || /rate limit/i.test(message) ? 60_000 : undefined;
+function createsContent({ method, query }: RequestOptions): boolean {
+  const isGraphqlQuery = /^\s*query\b/.test(String(query ?? ""));
+  return method === "POST" && !isGraphqlQuery;
 }
 
-/** The one place where a client is built: deadlines, rate limits, and retries of what is safe to repeat. */
-export function connectGitHub(
-  fullName: string,
-  { token, baseUrl, beforeCreate, signal, ...connection }: Connection,
-): GitHub {
+/** Octokit swallows a body that breaks off, and hands back an empty one. */
+function brokeOff({ data, headers }: Response, { mediaType }: RequestOptions): boolean {
+  const expectsJson = /json/.test(headers["content-type"] ?? "") && !mediaType.format;
+  return expectsJson && data === "";
+}
+
+/** Throws for the failures that come with the status 200. */
+function checkResponse(response: Response, options: RequestOptions): void {
+  const creates = createsContent(options);
+  // A mutation that gave data was partly carried out, so it must not be sent again.
+  const canRepeat = !creates || !response.data?.data;
+  if (isGraphqlLimit(response.data) && canRepeat)
+    throw Object.assign(new Error("GraphQL rate limit"), { status: 429, response });
+  if (!creates && brokeOff(response, options))
+    throw Object.assign(new Error("GitHub's answer broke off"), { status: 502 });
+}
+
+/** Sends a request with a fresh token and a deadline. It waits out rate limits, and retries what is safe to repeat. */
+function requestHook({ token, beforeCreate, signal }: Connection, { backoffMs }: Timing): Hook {
+  return async (send, options) => {
+    const creates = createsContent(options);
+    const callersDeadline = options.request?.signal;
+    let failures = 0;
+    let rateWaits = 0;
+
+    /** Throws the error if the request must not be sent again. */
+    async function pauseAfter(error: unknown): Promise<void> {
+      const waitMs = rateLimitWaitMs(error);
+      if (waitMs !== undefined) {
+        rateWaits++;
+        if (waitMs > MAX_WAIT_MS || rateWaits > MAX_RATE_WAITS) throw error;
+        return sleep(waitMs, undefined, { signal });
+      }
+      failures++;
+      const isWorthRepeating = !creates && !callersDeadline?.aborted && isUncertain(error);
+      if (!isWorthRepeating || failures >= TRIES) throw error;
+      return sleep(backoffMs * 3 ** (failures - 1), undefined, { signal });
+    }
+
+    while (true) {
+      if (creates) await beforeCreate?.();
+      options.headers.authorization = `token ${typeof token === "string" ? token : await token()}`;
+      options.request = { ...options.request, signal: callersDeadline ?? AbortSignal.timeout(TIMEOUT_MS) };
+      try {
+        const response = await send(options);
+        checkResponse(response, options);
+        return response;
+      } catch (error) {
+        await pauseAfter(error);
+      }
+    }
+  };
+}
+
+/** The one place where a client is built. */
+export function connectGitHub(fullName: string, connection: Connection): GitHub {
   const [owner = "", repo = ""] = fullName.split("/");
   const timing = { backoffMs: 500, bulkGapMs: 1000, ...connection.timing };
   const silent = (): void => {};
   const octokit = new Octokit({
-    baseUrl: (baseUrl || "https://api.github.com").replace(/\/$/, ""),
+    baseUrl: (connection.baseUrl || "https://api.github.com").replace(/\/$/, ""),
     userAgent: "council",
     log: { debug: silent, info: silent, warn: silent, error: silent },
   });
-
-  octokit.hook.wrap("request", async (send, options) => {
-    const creates = options.method === "POST" && !/^\s*query\b/.test(String(options.query ?? ""));
-    const own = options.request?.signal;
-    for (let failures = 0, waits = 0; ; ) {
-      if (creates) await beforeCreate?.();
-      options.headers.authorization = `token ${typeof token === "string" ? token : await token()}`;
-      options.request = { ...options.request, signal: own ?? AbortSignal.timeout(TIMEOUT_MS) };
-      try {
-        const response = await send(options);
-        // GraphQL reports its limit with the status 200.
-        const limited = response.data?.errors?.some?.(({ type }: { type?: string }) => type === "RATE_LIMITED");
-        if (limited && !response.data.data)
-          throw Object.assign(new Error("GraphQL rate limit"), { status: 429, response });
-        // Octokit swallows a body that breaks off, and hands back an empty one.
-        if (
-          !creates &&
-          response.data === "" &&
-          /json/.test(response.headers["content-type"] ?? "") &&
-          !options.mediaType.format
-        ) {
-          throw Object.assign(new Error("GitHub's answer broke off"), { status: 502 });
-        }
-        return response;
-      } catch (error) {
-        const wait = rateLimitWait(error as HttpError);
-        if (wait !== undefined && wait <= MAX_WAIT_MS && ++waits <= MAX_RATE_WAITS)
-          await sleep(wait, undefined, { signal });
-        else if (!creates && !own?.aborted && isUncertain(error) && ++failures < TRIES)
-          await sleep(timing.backoffMs * 3 ** (failures - 1), undefined, { signal });
-        else throw error;
-      }
-    }
-  });
+  octokit.hook.wrap("request", requestHook(connection, timing));
   return { octokit, timing, owner, repo };
 }
 
@@ -126,8 +143,8 @@ export async function query<T>(
     return (await octokit.graphql<{ repository: T }>(text, { owner, repo, ...variables })).repository;
   } catch (error) {
     const { data, errors } = error as GraphqlError;
-    if (data && errors?.every(({ path }) => optional?.test(path?.join(".") ?? "")))
-      return (data as { repository: T }).repository;
+    const onlyOptionalFailed = errors?.every(({ path }) => optional?.test(path?.join(".") ?? ""));
+    if (data && onlyOptionalFailed) return (data as { repository: T }).repository;
     throw error;
   }
 }

@@ -31,13 +31,23 @@ test("a write is not repeated blindly", async () => {
   ).rejects.toMatchObject({ status: 502 });
 });
 
-test("a GraphQL limit that comes with the status 200 is waited out", async () => {
+test.each([
+  ["RATE_LIMITED", { "retry-after": "0.01" }, undefined],
+  ["RATE_LIMIT", { "x-ratelimit-remaining": "0", "x-ratelimit-reset": "1" }, undefined],
+  ["RATE_LIMITED", { "x-ratelimit-remaining": "3", "x-ratelimit-reset": "1" }, { repository: null }],
+])("the GraphQL limit %s, with the status 200 and %j, is waited out", async (type, headers, data) => {
   api()
     .post("/api/graphql")
-    .reply(200, { errors: [{ type: "RATE_LIMITED" }] }, { "retry-after": "0.01" })
+    .reply(200, { data, errors: [{ type }] }, headers)
     .post("/api/graphql")
     .reply(200, { data: { repository: { id: 1 } } });
   expect(await query(github(), "query { x }")).toEqual({ id: 1 });
+});
+
+test("mutations that a limit stopped halfway are not sent again", async () => {
+  const halfDone = { data: { a: { id: 1 }, b: null }, errors: [{ type: "RATE_LIMIT", message: "Spent." }] };
+  api().post("/api/graphql").reply(200, halfDone, { "retry-after": "0.01" });
+  await expect(github().octokit.graphql("mutation { a b }")).rejects.toMatchObject({ data: halfDone.data });
 });
 
 test("a field that the token may not read is left empty only where it is optional", async () => {
