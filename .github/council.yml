@@ -4,4 +4,4 @@ ignore:
   - council.schema.json
 instructions:
   "src/modes/**": A mode must be deterministic given its steps, since a resumed run replays it.
-  "src/publish/records.ts": Records that a release has posted must open in every later one.
+  "src/state/records.ts": Records that a release has posted must open in every later one.
