@@ -34,16 +34,22 @@ type Defect = {
   seat: string;
 };
 
+/** The fields that a seat fills in. `decision` is the id of a recorded decision that the change goes against. */
+export type Raised = Omit<Defect, "seat"> & { replacement: string; thereBefore?: boolean; decision?: string };
+
 /** What one seat reports, before the chair has ruled on it. */
-export type Claim = Defect & {
+export type Claim = Raised & {
+  seat: string;
   /** Its name in prompts, where its seat must not show. */
   label: string;
   blind: boolean;
-  replacement: string;
   /** Missing when the quote is nowhere. */
   anchor?: Anchor;
   replies: Reply[];
 };
+
+/** The chair's ruling on a finding. `unseen` names a library that it rests on, which the chair could not see. */
+export type Check = { by: string; reason: string; adds: string; unseen: string; regradedFrom?: Severity | undefined };
 
 export const FOLDS = ["one seat", "not worth a thread", "there before", "dismissed before", "quote not found"] as const;
 
@@ -85,9 +91,14 @@ export type Finding = Defect & {
   /** The commit at which it was raised. */
   commit: string;
 
-  // These three are known only to the run that raised it.
+  // These are known only to the run that raised it.
   anchor?: Anchor;
   replacement?: string;
+  /** Missing when the chair gave no ruling. */
+  check?: Check | undefined;
+  /** The other seats' own words for it. */
+  echoes?: Reply[];
+  /** Voices that disagree. */
   replies?: Reply[];
 
   // These come later in its life.

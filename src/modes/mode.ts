@@ -50,6 +50,8 @@ export type Input = {
   source: Source;
   settings: Settings;
   by: string;
+  /** Whoever gave the command has write access. */
+  byWriter?: boolean;
   at: string;
   /** Earlier findings on this pull request, open or dismissed. Never for a blind seat. */
   earlierFindings: Finding[];

@@ -1,11 +1,13 @@
 import type { Precedent } from "../common/precedent.ts";
-import type { Finding, Settled } from "../findings/finding.ts";
+import type { Finding, Raised, Settled } from "../findings/finding.ts";
 import type { Block, Inline } from "./blocks.ts";
 
 export type Dissent = { seat: string; words: string; fate: string; why: string; fromDebate?: boolean };
 
 /** A write somewhere else: a comment on another pull request, or a label on this thread. */
 export type Post = { key: string; on: number; blocks: Block[] } | { label: string };
+
+export type Stand = { seat: string; stance: string; position: string };
 
 /** What a mode returns. */
 export type Outcome = {
@@ -27,7 +29,7 @@ export type Outcome = {
   settled?: Settled[];
   dissent?: Dissent[];
   /** Where each seat ended, so that a later decision can tell who disagreed with it. */
-  stands?: { seat: string; stance: string; position: string }[];
+  stands?: Stand[];
   /** Something is wrong that is no finding on a line, so the verdict is posted even on a push. */
   objects?: boolean;
   posts?: Post[];
@@ -35,12 +37,12 @@ export type Outcome = {
   state?: unknown;
 };
 
-export type Words = { tags: string[]; lead: string; rest: Block[] };
+export type Words = { tags: string[]; lead: string; rest: Block[]; findings?: Raised[] };
 export type Gap = { kind: "dropped" | "tool"; seat: string; round: string; why: string };
 
 /** Kept by the meeting, so it survives a mode that throws. */
 export type Minutes = {
-  seats: { name: string; model: string; family?: string; votes: boolean; heard: boolean }[];
+  seats: { name: string; model: string; family?: string | undefined; votes: boolean; heard: boolean }[];
   said: (Words & { round: string; seat: string })[];
   gaps: Gap[];
   /** Each round whose seats had a part of the change before them: the part, and who of those asked answered. */
