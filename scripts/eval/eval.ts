@@ -1,95 +1,90 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import pLimit from "p-limit";
-import { centsFor, PRICES } from "../../src/model/catalog.ts";
-import { grounded } from "../../src/report/findings.ts";
-import { startGitHub } from "../../tests/stand-ins/github/index.ts";
-import { deliver, liveModel, PATIENT, printTable, seatIn, treeChange } from "../stage.ts";
-import { changeOf } from "./change.ts";
+import { messageOf } from "../../src/common/failure.ts";
+import { type Case, casesNamed } from "./cases.ts";
+import { inCheckout } from "./checkout.ts";
+import { reviewByCouncil } from "./council.ts";
 import { judge } from "./judge.ts";
-import { bugsFound, score } from "./score.ts";
+import { isJudged, openResults, type Results, type Review } from "./results.ts";
+import { reviewAlone } from "./reviewer.ts";
+import { printScores } from "./tables.ts";
 
-const { values, positionals } = parseArgs({
+const USAGE = `Usage: npm run eval -- STAGE CASES... --out DIR [options]
+
+CASES are sets (tune, report, clean) or the ids of cases. A stage skips what DIR already holds.
+
+Stages
+  council    Review with a built CLI
+  reviewer   Review with one deep seat and no chair
+  judge      Grade the findings of every arm, blind
+  score      Print the figures
+
+Options
+  --name NAME    Save the reviews as this arm. By default, the stage's name
+  --cli FILE     The build to run. By default, dist/cli/council.js
+  --clones DIR   Holds clones as OWNER/NAME. What is missing is fetched from GitHub
+  --arms A,B     Score only these arms`;
+
+const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { split: { type: "string" }, save: { type: "string" }, parallel: { type: "string", default: "4" } },
+  options: {
+    out: { type: "string" },
+    name: { type: "string" },
+    cli: { type: "string", default: "dist/cli/council.js" },
+    clones: { type: "string", default: join(tmpdir(), "council-clones") },
+    arms: { type: "string" },
+  },
 });
-const cases = JSON.parse(readFileSync(new URL("./cases.json", import.meta.url), "utf8")).filter(
-  ({ id, split }) => (positionals.length === 0 || positionals.includes(id)) && (values.split ?? split) === split,
-);
-if (!process.env.ANTHROPIC_API_KEY || cases.length === 0) {
-  console.error(
-    "Usage: ANTHROPIC_API_KEY=… npm run eval -- [case ids] [--split tune|report] [--parallel N] [--save FOLDER]",
-  );
-  process.exit(1);
-}
+const [stage, ...names] = positionals;
 
-const gh = await startGitHub();
-gh.limits = { ...gh.limits, perMinute: 10_000, perHour: 10_000 };
-const live = liveModel();
-const serious = ({ severity }) => severity !== "nit";
-
-/** The Reviewer answers blind, so its part of the council's run is what one reviewer alone would give, on the same draw. */
-async function trial(testCase) {
-  const { before, after } = await changeOf(testCase);
-  const repo = gh.repo(`eval/${testCase.id}`, { ...before, ...PATIENT });
-  const pull = repo.pull({ title: testCase.title, body: "", files: treeChange(before, after) });
-  const alone = { findings: [], cents: 0 };
-  async function model(request, options) {
-    const reply = await live(request, options);
-    if (seatIn(request) === "Reviewer") {
-      alone.cents += centsFor(PRICES[request.model], reply.usage);
-      const findings = reply.content?.find(({ name }) => name === "submit_review")?.input.findings;
-      alone.findings = findings?.map((finding) => ({ ...finding, text: finding.problem })) ?? alone.findings;
-    }
-    return reply;
-  }
-
-  const { report, notice } = await deliver(gh, pull.comment("/council"), { model });
-  if (!report?.outcome) throw new Error(`${testCase.id}: ${notice}`);
-  const [council, single] = [grounded(report), alone.findings].map((findings) => findings.filter(serious));
-  const matches = await judge(live, testCase.bugs, [...council, ...single]);
-  const arm = (findings, more) => ({
-    bugs: testCase.bugs.length,
-    blockers: findings.filter(({ severity }) => severity === "blocker").length,
-    ...more,
-  });
-  if (values.save) {
-    mkdirSync(values.save, { recursive: true });
-    const bodies = [...pull.reviews, ...pull.threads.flatMap(({ comments }) => comments)].map(({ body }) => body);
-    writeFileSync(join(values.save, `${testCase.id}.md`), bodies.join("\n\n---\n\n"));
-  }
-  return {
-    id: testCase.id,
-    council: arm(council, {
-      matches: matches.slice(0, council.length),
-      threads: pull.threads.length,
-      cents: report.minutes.cents,
-    }),
-    single: arm(single, { matches: matches.slice(council.length), threads: single.length, cents: alone.cents }),
-  };
-}
-
-const limit = pLimit(Number(values.parallel));
-const settled = await Promise.allSettled(cases.map((testCase) => limit(trial, testCase)));
-await gh.close();
-const results = settled.flatMap(({ value }) => value ?? []);
-for (const { reason } of settled.filter(({ status }) => status === "rejected")) {
-  console.error(`Not scored. ${reason.message}`);
+function fail(message: string): void {
+  console.error(message);
   process.exitCode = 1;
 }
 
-const cell = (arm) => `${bugsFound(arm)} found in ${arm.matches.length} findings, ${arm.blockers} blocking`;
-printTable([
-  ["Case", "Bugs", "Council", "Single seat"],
-  ...results.map(({ id, council, single }) => [id, council.bugs, cell(council), cell(single)]),
-]);
-console.log();
-const share = ([part, whole]) => `${part}/${whole}${whole ? ` (${Math.round((100 * part) / whole)}%)` : ""}`;
-printTable([
-  ["", "Recall", "Precision", "Clean changes blocked", "Threads a review", "Cents a review"],
-  ...["council", "single"].map((name) => {
-    const { recall, precision, cleanBlocked, threads, cents } = score(results.map((result) => result[name]));
-    return [name, share(recall), share(precision), share(cleanBlocked), threads.toFixed(1), cents.toFixed(2)];
-  }),
-]);
+/** Works on all cases at once. One that fails saves nothing, and does not stop the others. */
+async function forEachCase(cases: Case[], work: (testCase: Case) => Promise<string>): Promise<void> {
+  async function attempt(testCase: Case): Promise<void> {
+    try {
+      console.log(`${testCase.id}: ${await work(testCase)}`);
+    } catch (error) {
+      fail(`${testCase.id} failed: ${messageOf(error)}`);
+    }
+  }
+  await Promise.all(cases.map(attempt));
+}
+
+async function reviewCase(results: Results, testCase: Case, review: (cwd: string) => Promise<Review>) {
+  const arm = options.name ?? stage;
+  if (results.loadReview(arm, testCase.id)) return "already reviewed";
+  const done = await inCheckout(testCase, options.clones, review);
+  results.saveReview(arm, testCase.id, done);
+  return `${done.findings.length} findings in ${done.calls} calls`;
+}
+
+/** A new finding has the whole case judged again, so that all arms are graded and grouped in one request. */
+async function judgeCase(results: Results, testCase: Case) {
+  const { id, labels } = testCase;
+  const findings = results.listArms().flatMap((arm) => results.loadReview(arm, id)?.findings ?? []);
+  const earlier = results.loadDefects(id);
+  if (findings.every((finding) => isJudged(finding, earlier))) return "nothing new to judge";
+  const defects = await inCheckout(testCase, options.clones, (cwd) => judge(cwd, labels, findings));
+  results.saveDefects(id, defects);
+  return `${findings.length} findings in ${defects.length} groups`;
+}
+
+const STAGES: Record<string, (results: Results, cases: Case[]) => Promise<void> | void> = {
+  council: (results, cases) =>
+    forEachCase(cases, (each) => reviewCase(results, each, (cwd) => reviewByCouncil(cwd, resolve(options.cli)))),
+  reviewer: (results, cases) => forEachCase(cases, (each) => reviewCase(results, each, reviewAlone)),
+  judge: (results, cases) => forEachCase(cases, (each) => judgeCase(results, each)),
+  score: (results, cases) => printScores(results, options.arms?.split(",") ?? results.listArms(), cases),
+};
+
+try {
+  if (!Object.hasOwn(STAGES, stage) || names.length === 0 || !options.out) throw new Error(USAGE);
+  await STAGES[stage](openResults(options.out), casesNamed(names));
+} catch (error) {
+  fail(messageOf(error));
+}
