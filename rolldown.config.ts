@@ -12,7 +12,7 @@ export default defineConfig([
   },
   // Bundling halves the command's start-up. The server's libraries load files of their own, and stay outside.
   {
-    input: { council: "src/cli/main.ts" },
+    input: { council: "src/cli/main.ts", app: "src/app/index.ts" },
     platform: "node",
     external: [/^(probot|pg|pg-boss|prom-client|@electric-sql\/pglite)(\/|$)/],
     output: { ...output, dir: "dist/cli" },

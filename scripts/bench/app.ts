@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { startGitHub } from "../../tests/stand-ins/github/index.ts";
 import { startModel } from "../../tests/stand-ins/model/index.ts";
-import { signed, startApp, until } from "../../tests/support/app.ts";
+import { flood, peakMegabytes, signed, startApp, until } from "../../tests/support/app.ts";
 import { plausible } from "../../tests/support/plausible.ts";
 import { AFTER, BEFORE, numberedLines } from "../../tests/support/shop.ts";
 
@@ -15,7 +15,7 @@ const INSTALLATIONS = 10;
 const FILES = 15;
 const LINES = 100;
 
-const megabytesOf = (pid: number) => Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
+const FLOOD = { bodies: 20, megabytes: 24 };
 
 const SENDER = `
   const { parentPort, workerData: { url, requests } } = require("node:worker_threads");
@@ -42,6 +42,21 @@ function openPulls(gh) {
   }).flat();
 }
 
+async function measureFlood(app): Promise<Row> {
+  const { bodies, megabytes } = FLOOD;
+  // Making the database takes memory that is given back over some seconds, and would hide the growth.
+  await sleep(10_000);
+  const before = app.megabytes();
+  const peak = await peakMegabytes(app, () => flood(app, bodies, megabytes * 2 ** 20));
+  return {
+    name: `App: memory taken by ${bodies} unsigned bodies of ${megabytes} MB at once`,
+    measured: (peak - before) / (bodies * megabytes),
+    unit: "× their size",
+    goal: 0.3,
+    note: `${Math.round(before)} MB before, ${Math.round(peak)} MB at the peak`,
+  };
+}
+
 /** Two commands on each of 100 pull requests arrive at once. The first 100 runs are then held in their seats' calls. */
 export async function appRows(): Promise<Row[]> {
   const [gh, model] = await Promise.all([startGitHub({ latencyMs: 100 }), startModel()]);
@@ -63,20 +78,18 @@ export async function appRows(): Promise<Row[]> {
   const app = await startApp({ gh, model, env: { COUNCIL_RUNS: IN_FLIGHT, COUNCIL_MODEL_CALLS: 5 * IN_FLIGHT } });
   try {
     await app.idle();
+    const floodRow = await measureFlood(app);
     const { replies, slowest } = await sendAtOnce(`${app.url}/api/github/webhooks`, webhooks);
     if (replies.some((text) => text !== "queued")) throw new Error("A delivery was not queued.");
 
-    let peak = 0;
-    const sampler = setInterval(() => (peak = Math.max(peak, megabytesOf(app.pid))), 200);
     const verdicts = () => pulls.filter(({ reviews }) => reviews.length > 0).length;
-    try {
+    const peak = await peakMegabytes(app, async () => {
       await until(() => seated.size >= IN_FLIGHT, 120_000);
       release();
       await until(() => verdicts() === IN_FLIGHT, 120_000);
-    } finally {
-      clearInterval(sampler);
-    }
+    });
     return [
+      floodRow,
       {
         name: `App: slowest acknowledgement of ${DELIVERIES} deliveries at once`,
         measured: Math.round(slowest),

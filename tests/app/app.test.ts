@@ -126,7 +126,7 @@ test("a run outlasts its lease; meanwhile a writer's command waits with its eyes
   expect(app.logs.filter((line) => line.includes('"attempt":2'))).toEqual([]);
 });
 
-test("a job that keeps failing ends in one visible failure, and frees its thread", async () => {
+test("a job that keeps failing ends in one visible failure, and frees its conversation", async () => {
   const world = await open();
   const issue = world.issue();
   const app = await start(world);
@@ -138,6 +138,19 @@ test("a job that keeps failing ends in one visible failure, and frees its thread
   await app.deliver(issue.comment("/council Which?"));
   await app.idle();
   expect(answersOn(issue)).toHaveLength(2);
+});
+
+test("an unexpected error is logged with its place in the source, and without the text that caused it", async () => {
+  const world = await open();
+  const app = await start(world);
+  const body = { data: { repository: { issueOrPullRequest: { title: "private title" } } } };
+  const mend = world.gh.intercept(({ path }) => path === "/graphql" && { status: 200, body });
+  await app.deliver(world.issue().comment("/council help"));
+  const line = await until(() => app.logs.find((each) => each.includes("The attempt failed")));
+  mend();
+  await app.idle();
+  expect(JSON.parse(line).stack).toMatch(/^TypeError\n\s+at .*src\/github\/[\w-]+\.ts:\d+/);
+  expect(line).not.toContain("private title");
 });
 
 test("a job that keeps killing its worker ends in a visible failure", async () => {

@@ -122,6 +122,23 @@ describe("the journal", () => {
     expect(await database.sql("select job from council.journal union select job from council.requests")).toEqual([]);
   });
 
+  test("of another release is emptied, and what it cost is kept through later attempts", async () => {
+    await store(command("a", 1));
+    const first = await take();
+    await (await journalOf(first)).write("step", 1);
+    await database.sql("insert into council.ledger values ($1, 1, '2020-01', 12, 0)", [first.jobId]);
+    expect((await openJournal(database, first)).spentBeforeCents).toBe(0);
+
+    await database.sql("update council.journal set release = '0.0.1'");
+    const restarted = await openJournal(database, first);
+    expect([restarted.journal.entries.size, restarted.spentBeforeCents]).toEqual([0, 12]);
+    await restarted.journal.write("new", 2);
+    await charge(database.sql, first.jobId, 5);
+    await first.handBack();
+    const resumed = await openJournal(database, await take());
+    expect([[...resumed.journal.entries], resumed.spentBeforeCents]).toEqual([[["new", 2]], 12]);
+  });
+
   test("a worker that has lost its job can neither write nor end it", async () => {
     await store(command("a", 1));
     const stale = await take();
@@ -154,6 +171,21 @@ describe("the ledger", () => {
     expect(await waiting).toBe(350);
     await spend(second, 340);
     await expect(ask(randomUUID())).rejects.toThrow("$7.90 of this installation's $8.00 a month is spent");
+  });
+
+  test("outsiders share their repository's cap for a day, which binds nobody else", async () => {
+    const outsider = { repository: "acme/shop", capCents: 100 };
+    const [first, second] = [randomUUID(), randomUUID()];
+    expect(await ask(first, 1, outsider)).toBe(100);
+    const waiting = ask(second, 1, outsider);
+    await spend(first, 55);
+    expect(await waiting).toBe(45);
+    await spend(second, 20);
+    await expect(ask(randomUUID(), 1, outsider)).rejects.toThrow("$0.75 of this repository's $1.00 a day");
+    expect(await ask(randomUUID())).toBe(500);
+    expect(await ask(randomUUID(), 1, { ...outsider, repository: "acme/other" })).toBe(100);
+    await database.sql("update council.ledger set outsider_at = now() - interval '25 hours'");
+    expect(await ask(randomUUID(), 1, outsider)).toBe(100);
   });
 
   test("a job that asks again does not wait for its own hold, and another month does not count", async () => {

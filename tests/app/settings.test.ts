@@ -1,10 +1,14 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { limitConcurrency, meterCost } from "../../src/app/limits/model-calls.ts";
 import { withOperatorLimits } from "../../src/app/limits/repository-config.ts";
 import { errorFields } from "../../src/app/log.ts";
 import { readServerSettings, readSettings } from "../../src/app/settings.ts";
 import { explain } from "../../src/common/failure.ts";
-import { loadConfig, modelsOf } from "../../src/pipeline/2-load-config.ts";
+import { EVENTS } from "../../src/pipeline/1-parse-event.ts";
+import { loadConfig } from "../../src/pipeline/2-load-config.ts";
+import { modelsOf } from "../../src/pipeline/seat-models.ts";
 
 function settings(changes = {}) {
   const env = { APP_ID: "1", WEBHOOK_SECRET: "s3cret", ANTHROPIC_API_KEY: "key", ...changes };
@@ -40,6 +44,37 @@ describe("the variables", () => {
     expect(query.getAll("events[]")).toContain("issue_comment");
   });
 
+  test.each([
+    [{}, "https://github.com"],
+    [{ GH_ORG: "acme" }, "https://github.com/organizations/acme"],
+    [{ GHE_HOST: "git.example", GHE_PROTOCOL: "http" }, "http://git.example"],
+    [
+      { GITHUB_API_URL: "https://api.git.example:8443/api/v3/", GH_ORG: "acme" },
+      "https://api.git.example:8443/organizations/acme",
+    ],
+    [{ GITHUB_API_URL: "https://api.acme.ghe.com" }, "https://acme.ghe.com"],
+  ])("with %j the link goes to %s", (env, site) =>
+    expect(refusalOf({ APP_ID: "", ...env })).toContain(`Open ${site}/settings/apps/new?`),
+  );
+
+  test("the manifest subscribes to the pipeline's events, and to no others", () => {
+    const manifest = parse(readFileSync(new URL("../../app.yml", import.meta.url), "utf8"));
+    expect(manifest.default_events.toSorted()).toEqual(Object.keys(EVENTS).sort());
+  });
+
+  const LOCAL = {
+    COUNCIL_TIERS: "{fast: compatible/qwen, deep: compatible/qwen, heavy: compatible/qwen}",
+    COUNCIL_PRICES: "{compatible/qwen: {input: 0, output: 0}}",
+  };
+
+  test.each([
+    ["AWS_REGION", "us-east-1", { COUNCIL_PROVIDER: "bedrock" }],
+    ["COMPATIBLE_BASE_URL", "http://127.0.0.1:9/v1", LOCAL],
+  ])("another provider needs its %s, and no Anthropic key", (name, value, env) => {
+    expect(refusalOf({ ...env, ANTHROPIC_API_KEY: "" })).toContain(name);
+    expect(refusalOf({ ...env, ANTHROPIC_API_KEY: "", [name]: value })).toBeUndefined();
+  });
+
   test("GITHUB_API_URL comes before GHE_HOST", () => {
     expect(settings().githubUrl).toBe("https://api.github.com");
     expect(settings({ GHE_HOST: "git.example" }).githubUrl).toBe("https://git.example/api/v3");
@@ -64,6 +99,11 @@ describe("the operator's limits", () => {
       COUNCIL_PRICES: '{"claude-new": {"input": 3, "output": 15}}',
     });
     expect(modelsOf(withOperatorLimits(config, allowing)).deep.price).toMatchObject({ input: 3, output: 15 });
+  });
+
+  test("a persona's model must be allowed too", () => {
+    const config = loadConfig("personas: {skeptic: {model: openai/gpt}}\nprices: {openai/gpt: {input: 0, output: 0}}");
+    expect(() => withOperatorLimits(config, settings())).toThrow("does not allow the model `openai/gpt`");
   });
 
   test("a tier's model that the operator replaces is no longer allowed", () => {

@@ -1,7 +1,8 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { createHmac, generateKeyPairSync } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { request } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -9,9 +10,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 const CLI = resolve(process.env.COUNCIL_CLI ?? fileURLToPath(new URL("../../dist/cli/council.js", import.meta.url)));
-const SECRET = "a-webhook-secret";
+export const SECRET = "a-webhook-secret";
 const METRICS_TOKEN = "a-metrics-token";
-const PRIVATE_KEY = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({
+export const PRIVATE_KEY = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({
   type: "pkcs1",
   format: "pem",
 });
@@ -36,6 +37,30 @@ export function signed({ name, id, payload }, secret = SECRET) {
   const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
   const headers = { "x-github-event": name, "x-github-delivery": id, "x-hub-signature-256": signature };
   return { method: "POST", body, headers: { ...headers, "content-type": "application/json" } };
+}
+
+/** Posts wrongly signed bodies to an App, all at once, and gives the statuses. */
+export function flood({ url }, bodies: number, bytes: number) {
+  const { headers } = signed({ name: "issue_comment", id: "flood", payload: {} }, "another secret");
+  const body = Buffer.alloc(bytes, "x");
+  async function post() {
+    const [response] = await once(
+      request(`${url}/api/github/webhooks`, { method: "POST", headers }).end(body),
+      "response",
+    );
+    return response.resume().statusCode;
+  }
+  return Promise.all(Array.from({ length: bodies }, post));
+}
+
+/** The most memory that an App has while `work` runs. */
+export async function peakMegabytes(app, work) {
+  let peak = app.megabytes();
+  const sampler = setInterval(() => {
+    peak = Math.max(peak, app.megabytes());
+  }, 100);
+  await work().finally(() => clearInterval(sampler));
+  return Math.max(peak, app.megabytes());
 }
 
 /**
@@ -90,7 +115,10 @@ export async function startApp({ gh, model, env = {}, cli = CLI }) {
     url,
     pid: child.pid,
     logs,
+    /** Resolves with the exit code. */
+    exited,
     metric,
+    megabytes: () => Number(execFileSync("ps", ["-o", "rss=", "-p", String(child.pid)])) / 1024,
     async deliver(webhook) {
       const response = await fetch(`${url}/api/github/webhooks`, signed(webhook));
       return { status: response.status, text: await response.text() };
