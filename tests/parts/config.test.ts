@@ -38,6 +38,11 @@ test.each([
   ["labels:\n  risky: /council --debat", "Line 2: `labels.risky` is not a valid command."],
   ["personas:\n  Chair: Be kind.", "keeps for itself"],
   ["- a", "the file is not valid"],
+  ["auto:\n  path: src/", "Line 2: `auto.path` is not a setting. Did you mean `paths`?"],
+  ["personas:\n  legal:\n    breif: x", "Line 3: `personas.legal.breif` is not a setting. Did you mean `brief`?"],
+  ["provider: bedrock", "is not a setting. The Action's input `provider`"],
+  ["reviewers: 3", /`reviewers` is not a setting\.$/],
+  ["threads: important", /must be one of all, blockers, none\.$/],
 ])("%j is told: %s", (text, message) => expect(() => loadConfig(text)).toThrow(message));
 
 test("a model with its price in the config can be used", () => {

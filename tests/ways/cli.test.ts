@@ -1,25 +1,12 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { parse } from "yaml";
-import { loadConfig } from "../../src/pipeline/2-load-config.ts";
-import { makeCheckout } from "../support/checkout.ts";
-import { runCli } from "../support/processes.ts";
-import { AFTER, BEFORE, finding } from "../support/shop.ts";
-import { bySeat, keepsAll, reviewerFinds, seatOf, useWorlds } from "../support/world.ts";
+import { expect, test } from "vitest";
+import { ROOT } from "../support/processes.ts";
+import { AFTER, finding } from "../support/shop.ts";
+import { bySeat, keepsAll, reviewerFinds, seatOf } from "../support/world.ts";
+import { useCheckouts } from "./in-checkout.ts";
 
-const start = useWorlds();
-
-async function inCheckout(files = {}) {
-  const world = await start({ answers: { submit_review: reviewerFinds(finding()), submit_synthesis: keepsAll } });
-  const checkout = makeCheckout({ ...BEFORE, ...files });
-  onTestFinished(checkout.remove);
-  return {
-    ...world,
-    ...checkout,
-    council: (args = [], options = {}) => runCli(world, args, { cwd: checkout.cwd, ...options }),
-  };
-}
+const inCheckout = useCheckouts();
 
 test("it reviews the branch with its uncommitted and new files, and prints progress and a readable verdict", async () => {
   const { git, commit, write, council, calls, answers } = await inCheckout();
@@ -61,9 +48,9 @@ test("ignored files, untracked keys and what is behind a symlink are refused", a
     { name: "search", input: { pattern: "HID+EN", path: "", at: "head" } },
   ];
   answers.submit_review = bySeat({ Reviewer: (call) => (call.turn ? undefined : { tools }) });
-  const { minutes, coverage } = JSON.parse((await council(["--json"])).stdout);
-  expect(minutes.gaps).toHaveLength(6);
-  expect(coverage.unread).toContainEqual({ path: ".env.local", why: "may hold secrets" });
+  const { gaps, unread } = JSON.parse((await council(["--json"])).stdout);
+  expect(gaps).toHaveLength(6);
+  expect(unread).toContainEqual({ path: ".env.local", why: "may hold secrets" });
   expect(JSON.stringify(model.calls)).not.toContain("HIDDEN");
 });
 
@@ -117,49 +104,89 @@ test("council huddle takes a comment's flags", async () => {
   expect(calls("submit_contribution")[0].text).toContain("<topic>\nQueue or cron?\n");
 });
 
-test.each([
+const USAGE_ERRORS = [
   [[], "There is no change to review"],
   [["--base", "nowhere"], "no commit called nowhere"],
   [["--post"], "Add --on URL"],
   [["--jsno"], "Did you mean --json?"],
-  [["--debat"], "Did you mean `--debate`?"],
+  [["--debat"], "Did you mean --debate?"],
+  [["-json"], "Did you mean --json?"],
+  [["—json"], "Did you mean --json?"],
+  [["--failon", "blocker"], "Did you mean --fail-on?"],
+  [["--strict", "blocker"], "`council` has no option --strict"],
+  [["Is", "it", "safe?", "--strict=yes", "please"], "has no option --strict"],
+  [["--fail-on"], "--fail-on needs a value"],
+  [["--fail-on", "--json"], "--fail-on needs a value"],
+  [["--fail-on", "nit"], "Type it like --fail-on blocker|concern"],
+  [["--json=false"], "--json takes no value"],
+  [["--json", "--format", "sarif"], "contradicts"],
+  [["--committed", "--diff", "-"], "Leave out --committed"],
+  [["doctr"], "Did you mean `council doctor`?"],
+  [["Doctor", "--live"], "Did you mean `council doctor`?"],
+  [["hudle", "Queue", "or", "cron?"], "Did you mean `council huddle`?"],
+  [["review"], "Did you mean `council`?"],
+  [["init", "--force"], "`council init` has no option --force"],
+  [["init", "now"], 'does not take "now"'],
+  [["init", "--provider", "aws"], "anthropic|bedrock|vertex|foundry"],
+  [["serve", "--port", "3000"], "has no option --port"],
+  [["findings"], "Add --on URL"],
   [["--diff", "src/charge.ts"], "holds no diff"],
   [["--diff", "missing.diff"], "cannot be opened"],
   [["--on", "shop"], "not the URL of a pull request"],
-])("%j is told: %s", async (args, message) => {
-  const { council, model } = await inCheckout();
-  expect(await council(args)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
-  expect(model.calls).toEqual([]);
+];
+
+test("a usage error says what to type, and reads, spends and writes nothing", async () => {
+  const { council, model, gh, git } = await inCheckout();
+  for (const [args, message] of USAGE_ERRORS)
+    expect(await council(args), `${args}`).toEqual({ code: 1, stdout: "", stderr: expect.stringContaining(message) });
+  expect([model.calls, gh.requests, git("status", "--porcelain")]).toEqual([[], [], ""]);
 });
 
-describe("setting up", () => {
-  test("init writes a workflow and a valid config, and overwrites nothing", async () => {
-    const { council, cwd, write } = await inCheckout();
-    const read = (path) => readFileSync(join(cwd, ".github", path), "utf8");
-    expect((await council(["init"])).stdout).toMatch(/gh secret set[\s\S]*merge[\s\S]*Comment \/council/);
-    expect(loadConfig(read("council.yml"))).toEqual(loadConfig(""));
-    expect(parse(read("workflows/council.yml")).jobs.council.concurrency.queue).toBe("max");
-    write({ ".github/council.yml": "threads: none\n" });
-    expect((await council(["init"])).stdout.match(/^Kept/gm)).toHaveLength(2);
-    expect(read("council.yml")).toBe("threads: none\n");
-  });
+test.each([
+  [["Should we pass --force here?"], "Should we pass --force here?"],
+  [["server", "or", "lambda,", "at", "-5", "degrees?"], "server or lambda, at -5 degrees?"],
+  [["--", "doctr"], "doctr"],
+])("%j is a topic", async (args, topic) => {
+  const { council, model } = await inCheckout();
+  expect((await council(args)).code).toBe(0);
+  expect(model.calls[0].text).toContain(`<topic>\n${topic}\n`);
+});
 
-  test("doctor passes a good set-up, and says how to mend each part of a bad one", async () => {
-    const { council, git, write, model } = await inCheckout();
-    git("remote", "add", "origin", "git@github.com:acme/shop.git");
-    await council(["init"]);
-    expect(await council(["doctor"])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^(ok .*\n){6}$/) });
+test("--version and each subcommand's help", async () => {
+  const { council } = await inCheckout();
+  const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  expect(await council(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
+  const help = async (...args) => (await council(args)).stdout;
+  expect(await help("-h")).toMatch(/council doctor[\s\S]*--fail-on blocker\|concern[\s\S]*--debate/);
+  expect(await help("init", "--help")).toMatch(
+    /^Usage\n {2}council init .*\n\nOptions\n {2}--auto.*\n {2}--gate.*\n.*\n$/,
+  );
+  expect(await help("help", "huddle")).toMatch(/^(?![\s\S]*--debate)[\s\S]*--hats/);
+});
 
-    model.models.delete("claude-opus-5-6");
-    git("remote", "set-url", "origin", "https://github.com/acme/gone");
-    write({
-      ".github/council.yml": "treads: all\n",
-      ".github/workflows/council.yml": "jobs: { a: { steps: [{ with: { anthropic-api-key: x } }] } }",
-    });
-    const { code, stdout } = await council(["doctor"]);
-    expect([code, model.calls]).toEqual([1, []]);
-    expect(stdout).toMatch(
-      /Did you mean `threads`[\s\S]*claude-opus-5-6 is not available[\s\S]*cannot read acme\/gone[\s\S]*add contents: read, issues: write/,
-    );
-  });
+test("a refused --post exits 1", async () => {
+  const { pull, council, gh, model } = await inCheckout();
+  const result = await council(["--on", pull().url, "--post"], { env: { GITHUB_TOKEN: gh.tokenFor("visitor") } });
+  expect([result.code, result.stderr, model.calls]).toEqual([1, expect.stringContaining("write access"), []]);
+});
+
+test("a model's words are no command to a CI runner, in any format", async () => {
+  const { write, council, answers } = await inCheckout();
+  write(AFTER);
+  const wrapped = Array.from({ length: 60 }, () => "::error::wrapped").join(" ");
+  const problem = `::error::first\n\n  ::warning file=a::indented\n\nsee ##[error]x \u009b31m ${wrapped}\n\n\`\`\`\n::add-mask::y\n\`\`\``;
+  answers.submit_review = reviewerFinds(finding({ problem }));
+  for (const format of ["text", "json", "sarif"]) {
+    const { stdout, stderr } = await council(["--format", format]);
+    expect(stdout).toContain("wrapped");
+    expect(stdout + stderr).not.toMatch(/^\s*::\w|##\[\w|\u009b/m);
+    if (format === "json") expect(JSON.parse(stdout).findings[0].text).toContain("see ##[error]x");
+  }
+});
+
+test("an unexpected error shows where in the source it came from", async () => {
+  const { council, gh, pull } = await inCheckout();
+  gh.intercept(() => ({ status: 200, body: { data: {} } }));
+  const { code, stderr } = await council(["--on", pull().url, "--post"]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/TypeError\n\s+at src\/cli\/review\.ts:\d+:\d+/)]);
 });
