@@ -1,85 +1,67 @@
-import * as z from "zod";
 import { grouped, tagged, withoutSeal } from "../common/tagged.ts";
-import { choice, required } from "../meeting/answer-fields.ts";
 import type { Meeting } from "../meeting/types.ts";
 import type { Source } from "../packet/source.ts";
-import { type Block, labelled, md } from "../report/blocks.ts";
-import { type Claim, SEVERITIES } from "./finding.ts";
+import type { Claim, Raised } from "./finding.ts";
+import { asRaised, type SeatFinding } from "./schema.ts";
 
-const MAX_PER_ANSWER = 30;
-
-export const findingsField = z
-  .array(
-    z.object({
-      path: z.string(),
-      line: z.int().describe("The number shown beside the first quoted line."),
-      quote: z
-        .string()
-        .describe(
-          "The one to five whole, consecutive lines at fault, copied exactly with their indentation, without numbers or marks. Quote new code or removed code, never both.",
-        ),
-      title: required("What breaks, in under ten words."),
-      problem: required(
-        "The concrete way it goes wrong: this input or state, then this result. At most three sentences.",
-      ),
-      severity: choice(
-        SEVERITIES,
-        "blocker: a wrong result, a crash, lost data or a security hole that you can trace. concern: a real defect that needs rare conditions or does limited harm. nit: worth a fix, harms nothing.",
-      ),
-      fix: z.string().describe('One sentence, or "".'),
-      replacement: z
-        .string()
-        .describe(
-          'Code that can stand in place of exactly the quoted lines, indented like them, when that is the whole fix. Otherwise "".',
-        ),
-    }),
-  )
-  .max(MAX_PER_ANSWER);
-
-export type SeatFinding = z.infer<typeof findingsField>[number];
-
-export const FINDING_RULES =
-  "A finding is a defect that this change causes or exposes, and that its author would thank you for. Removed lines count: work out what each one did, and what happens now without it. Before you report one, trace it through the code, and drop it if something there already prevents it. Report each defect once. Leave out style, taste, wishes for more tests or comments, faults that were there before, and anything that only might be wrong. No findings is a good answer.";
-
-export type Raised = { seat: string; findings: SeatFinding[]; blind?: boolean };
-
-/** The seat's own words for its findings, for the minutes. */
-export const findingWords = (findings: SeatFinding[]): Block[] =>
-  findings.flatMap(({ severity, path, line, title, problem, fix }) => [
-    md`*${severity}* at ${{ code: `${path}:${line}` }}: ${title} · ${problem}`,
-    labelled("Fix", fix),
-  ]);
+/** The findings of one answer. */
+export type Reported = { seat: string; findings: SeatFinding[]; blind?: boolean };
 
 /** Finds each finding's quote in the code, and shuffles them so that their order tells nothing. */
-export async function ground(meeting: Meeting, source: Source, raised: Raised[]): Promise<Claim[]> {
-  const all = raised.flatMap(({ seat, findings, blind = true }) =>
-    findings.map((finding) => ({ seat, blind, finding })),
-  );
+export async function placeClaims(
+  meeting: Meeting,
+  source: Source,
+  raised: (Raised & Pick<Claim, "seat" | "blind">)[],
+): Promise<Claim[]> {
   const places = await meeting.step("places", () =>
-    Promise.all(all.map(({ finding }) => source.locate(finding.path, finding.quote, finding.line))),
+    Promise.all(raised.map(({ path, quote, line, side }) => source.locate(path, quote, line, side))),
   );
-  const claims = all.map(({ seat, blind, finding: { line, problem, ...finding } }, index) => ({
-    ...finding,
-    ...places[index],
-    line: places[index]?.anchor?.from ?? line,
-    side: places[index]?.anchor?.side ?? "RIGHT",
-    text: problem,
-    seat,
-    blind,
-    replies: [],
-  }));
-  return meeting.shuffle("claims", claims).map((claim, index) => ({ ...claim, label: `F${index + 1}` }));
+  const placed = raised.map((claim, index) => {
+    const place = places[index];
+    const { from = claim.line, side = claim.side } = place?.anchor ?? {};
+    return { ...claim, ...place, line: from, side, replies: [] };
+  });
+  return meeting.shuffle("claims", placed).map((claim, index) => ({ ...claim, label: `F${index + 1}` }));
 }
 
-export function claimText(
-  { label, severity, path, anchor, title, text, fix, replies }: Claim,
-  withCode: boolean,
-): string {
-  const lines = [title, text, fix && `Fix: ${fix}`, ...replies.map((reply) => `Another voice replies: ${reply.text}`)];
-  const code =
-    withCode &&
-    anchor &&
-    tagged("code", anchor.around, { side: anchor.side === "LEFT" ? "before the change" : undefined });
-  const at = `${path}:${anchor?.from}-${anchor?.to}${anchor?.side === "LEFT" ? " (removed)" : ""}`;
-  return grouped("finding", [withoutSeal(lines.filter(Boolean).join("\n")), code || ""], { id: label, severity, at });
+/** The claims in some seats' answers. */
+export function ground(meeting: Meeting, source: Source, answers: Reported[]): Promise<Claim[]> {
+  const raised = answers.flatMap(({ seat, findings, blind = true }) =>
+    findings.map((finding) => ({ ...asRaised(finding), seat, blind })),
+  );
+  return placeClaims(meeting, source, raised);
+}
+
+function placeOf({ path, line, anchor }: Claim): string {
+  if (!anchor) return `${path}:${line} (its quote was not found)`;
+  return `${path}:${anchor.from}-${anchor.to}${anchor.side === "LEFT" ? " (removed)" : ""}`;
+}
+
+/** A claim in a prompt. `evidence` holds more elements. */
+export function claimText(claim: Claim, evidence: string[] = []): string {
+  const { label, severity, title, text, fix, replies, thereBefore, decision } = claim;
+  const lines = [
+    title,
+    text,
+    fix && `Fix: ${fix}`,
+    thereBefore && "Its voice says that it was there before this change.",
+    decision && `Its voice says that it goes against the recorded decision ${decision}.`,
+    ...replies.map((reply) => `Another voice replies: ${reply.text}`),
+  ];
+  const words = withoutSeal(lines.filter(Boolean).join("\n"));
+  return grouped("finding", [words, ...evidence], { id: label, severity, at: placeOf(claim) });
+}
+
+/** Claims for the chair, each with its suggestion. Code that several of them share is shown once. */
+export function claimsToCheck(claims: Claim[]): string[] {
+  const shownIn = new Map<string, string>();
+  function codeOf({ label, path, anchor, quote }: Claim): string {
+    if (!anchor) return tagged("quote", quote);
+    const place = `${path}:${anchor.side}:${anchor.from}-${anchor.to}`;
+    const first = shownIn.get(place);
+    if (first) return `Its code is that of ${first}.`;
+    shownIn.set(place, label);
+    return tagged("code", anchor.around, { side: anchor.side === "LEFT" ? "before the change" : undefined });
+  }
+  return claims.map((claim) => claimText(claim, [codeOf(claim), tagged("suggestion", claim.replacement)]));
 }

@@ -1,120 +1,83 @@
-import * as z from "zod";
-import { choice } from "../meeting/answer-fields.ts";
-import { squashed } from "../packet/locate.ts";
+import { unique } from "../common/lists.ts";
+import type { Precedent } from "../common/precedent.ts";
 import type { Dissent } from "../report/report.ts";
-import { type Claim, type Finding, SEVERITIES, type Settled, worstFirst } from "./finding.ts";
+import { type Duplicates, groupDuplicates } from "./duplicates.ts";
+import { type Claim, type Finding, worstFirst } from "./finding.ts";
+import { foldOf, type Panel } from "./fold.ts";
 import { newFindingId } from "./id.ts";
+import { mergeClaims } from "./merge.ts";
+import { type RaisedAgain, raisedAgain, repeatedFinding } from "./repeats.ts";
+import type { Ruling } from "./ruling-schema.ts";
 
-export const rulingsField = z.array(
-  z.object({
-    id: z.string(),
-    reason: z
-      .string()
-      .describe(
-        "One sentence with the evidence that you checked, as file:line where you can. Do not restate the finding.",
-      ),
-    ruling: choice(["keep", "duplicate", "set aside"]),
-    same_as: z
-      .string()
-      .describe('For a duplicate, the id of the finding that you keep, or of the earlier finding. Otherwise "".'),
-    severity: choice(SEVERITIES),
-  }),
-);
+export type RulingContext = {
+  chair: string;
+  commit: string;
+  /** How many seats answered. */
+  voices: number;
+  /** Empty when the seats had different tasks. */
+  panel: Panel;
+  /** Earlier findings that are not fixed, by the ids that the chair saw. */
+  earlier: Map<string, Finding>;
+  takenIds: string[];
+  precedents: Precedent[];
+};
 
-type Ruling = z.infer<typeof rulingsField>[number];
+export type Ruled = {
+  findings: Finding[];
+  settled: RaisedAgain[];
+  /** The earlier findings that seats raised once more. */
+  repeated: Finding[];
+  /** The claims that became no finding, each with the reason. */
+  dissent: Dissent[];
+  /** The seats that raised findings, all of which were set aside. */
+  refuted: string[];
+  /** The seats that raised again what they had conceded. */
+  relapsed: string[];
+};
 
-export const RULING_RULES =
-  "Rule on every <finding>. Authors switch a reviewer off for one wrong finding, and ship a bug for one missed, so check each against the code yourself. Keep it when you can trace the failure and this change causes or exposes it. Set it aside when the code prevents it, when it was there before, when it is plainly what the change set out to do, or when it is taste or speculation. Findings with one cause are duplicates: keep the clearest. Grade what you keep by its real harm; a blocker needs a failure that you traced.";
+const asDissent = ({ claims }: Duplicates, fate: string, why: string): Dissent[] =>
+  claims.map(({ seat, title, path, line }) => ({ seat, words: `${title} (\`${path}:${line}\`).`, fate, why }));
 
-const samePlace = ({ path, anchor: a }: Claim | Finding, { path: other, anchor: b }: Claim): boolean =>
-  path === other && !!a && !!b && a.side === b.side && a.from <= b.to && b.from <= a.to;
+const seatsIn = (groups: Duplicates[]): string[] =>
+  unique(groups.flatMap(({ claims }) => claims.map(({ seat }) => seat)));
+
+const byRank = (a: Finding, b: Finding): number => worstFirst(a, b) || b.foundBy.length - a.foundBy.length;
 
 /** Turns claims into findings. Nothing is lost: a claim is kept, merged into another, already open, or logged as dissent. */
-export function applyRulings(
-  claims: Claim[],
-  rulings: Ruling[],
-  earlier: Map<string, Finding>,
-  { chair, commit, panel, takenIds }: { chair: string; commit: string; panel: number; takenIds: string[] },
-): { findings: Finding[]; setAside: Dissent[]; regraded: Settled[]; upheld: Set<string> } {
-  const ruled = new Map(rulings.map((ruling) => [ruling.id, ruling]));
-  const grounded = new Map(claims.flatMap((claim) => (claim.anchor ? [[claim.label, claim]] : [])));
+export function applyRulings(claims: Claim[], rulings: Ruling[], context: RulingContext): Ruled {
+  const { chair, commit, voices, panel, earlier, precedents } = context;
+  const groups = groupDuplicates(claims, rulings);
+  const setAside = groups.filter(({ ruling }) => ruling?.ruling === "set aside");
+  const upheld = groups.filter(({ ruling }) => ruling?.ruling !== "set aside");
+  const upheldSeats = seatsIn(upheld);
+  const takenIds = [...context.takenIds];
+  const ruled: Ruled = {
+    findings: [],
+    settled: [],
+    repeated: [],
+    dissent: setAside.flatMap((group) => asDissent(group, "set aside", group.ruling?.reason ?? "")),
+    refuted: seatsIn(setAside).filter((seat) => !upheldSeats.includes(seat)),
+    relapsed: [],
+  };
 
-  function original(claim: Claim, seen = new Set<Claim>()): Claim {
-    const ruling = ruled.get(claim.label);
-    const twin = ruling
-      ? ruling.ruling === "duplicate" && grounded.get(ruling.same_as)
-      : [...grounded.values()].find((other) => samePlace(other, claim) && !ruled.has(other.label));
-    seen.add(claim);
-    if (!twin) return claim;
-    // Duplicates that name each other all go to the same one of them.
-    return seen.has(twin)
-      ? ([...seen].slice([...seen].indexOf(twin)).sort((a, b) => a.label.localeCompare(b.label))[0] as Claim)
-      : original(twin, seen);
-  }
-
-  const findings: Finding[] = [];
-  const setAside: Dissent[] = [];
-  const regraded: Settled[] = [];
-  const upheld = new Set<string>();
-  const roots = new Map([...grounded.values()].map((claim) => [claim, original(claim)]));
-  for (const claim of new Set(roots.values())) {
-    const group = [...roots].flatMap(([other, root]) => (root === claim ? other : []));
-    const ruling = ruled.get(claim.label);
-    const log = (fate: string, why: string): unknown =>
-      setAside.push(
-        ...group.map(({ seat, title, path, anchor }) => ({
-          seat,
-          words: `${title} (\`${path}:${anchor?.from}\`).`,
-          fate,
-          why,
-        })),
-      );
-    if (ruling?.ruling === "set aside") {
-      log("set aside", ruling.reason);
+  for (const group of upheld) {
+    const id = newFindingId(group.lead, takenIds);
+    const merged = { ...mergeClaims(group, chair, precedents), id, panel: voices, commit };
+    const finding = { ...merged, folded: foldOf(merged, group, panel) };
+    const old = repeatedFinding(finding, group.ruling, earlier);
+    if (!old) {
+      takenIds.push(id);
+      ruled.findings.push(finding);
       continue;
     }
-    for (const { seat } of group) upheld.add(seat);
-    const severity = ruling?.severity ?? (group.toSorted(worstFirst)[0] as Claim).severity;
-    const named = ruling?.ruling === "duplicate" ? earlier.get(ruling.same_as) : undefined;
-    if (named && worstFirst(named, { severity }) > 0) regraded.push({ id: named.id, how: "raised again", severity });
-    if (named) continue;
-    // The same lines are the same finding, unless it is worse. One that the chair kept needs the very same quote.
-    const repeats = (old: Finding): boolean =>
-      samePlace(old, claim) &&
-      worstFirst(old, { severity }) <= 0 &&
-      (!ruling || squashed(old.quote) === squashed(claim.quote));
-    if ([...earlier.values()].some(repeats)) {
-      log("not posted again", "An earlier finding is on these lines.");
-      continue;
-    }
-
-    const echoes = group
-      .filter((other) => other !== claim && (other.seat !== claim.seat || !ruling))
-      .map(({ seat, blind, text }) => ({
-        seat,
-        act: blind && seat !== claim.seat ? "found this independently" : "also raised this",
-        text,
-      }));
-    const act = severity === claim.severity ? "checked" : `checked, and regraded it from ${claim.severity}`;
-    const check = ruling ? [{ seat: chair, act, text: ruling.reason }] : [];
-    const { label: _label, blind: _blind, ...finding } = claim;
-    const title = ruling ? claim.title : `${claim.title} (not checked by the chair)`;
-    findings.push({
-      ...finding,
-      id: newFindingId(claim, [...takenIds, ...findings.map(({ id }) => id)]),
-      foundBy: [...new Set(group.map(({ seat }) => seat))],
-      panel,
-      commit,
-      title,
-      severity,
-      replies: [...echoes, ...group.flatMap(({ replies }) => replies), ...check],
-    });
+    ruled.repeated.push(old);
+    const change = raisedAgain(old, finding, group.ruling);
+    if (change) ruled.settled.push(change);
+    else if (group.ruling?.ruling !== "duplicate")
+      ruled.dissent.push(...asDissent(group, "not posted again", "An earlier finding is on these lines."));
+    if (old.dismissal?.how === "conceded" && finding.foundBy.includes(old.seat)) ruled.relapsed.push(old.seat);
   }
-  findings.sort(worstFirst);
-  for (const claim of claims.filter(({ anchor }) => !anchor)) {
-    const { label: _label, blind: _blind, ...finding } = claim;
-    const id = newFindingId(claim, [...takenIds, ...findings.map(({ id }) => id)]);
-    findings.push({ ...finding, id, foundBy: [claim.seat], panel, commit, folded: "quote not found" });
-  }
-  return { findings, setAside, regraded, upheld };
+  // Several repeats can name one earlier finding, and the worst of them must be found first.
+  const settled = ruled.settled.toSorted(worstFirst);
+  return { ...ruled, findings: ruled.findings.toSorted(byRank), settled, relapsed: unique(ruled.relapsed) };
 }

@@ -1,62 +1,104 @@
-import { MASK } from "../common/secrets.ts";
-import { capitalised, count } from "../common/text.ts";
-import { countOf, counts, type Finding, type Reply, SEVERITIES } from "../findings/finding.ts";
-import { type Block, type Inline, labelled, md } from "./blocks.ts";
-import { fenced, printable } from "./inert.ts";
+import type { Precedent } from "../common/precedent.ts";
+import { capitalised, clip, count } from "../common/text.ts";
+import { counts, type Finding, type Reply } from "../findings/finding.ts";
+import { type Block, folded, type Inline, labelled, md } from "./blocks.ts";
+import { fenced } from "./inert.ts";
 import { toText } from "./markdown.ts";
 import type { Report } from "./report.ts";
+import { suggestionOf } from "./suggestion.ts";
 
-export const grounded = (report: Report): Finding[] => report.findings.filter(({ anchor }) => anchor);
+export { bySeverity as counted } from "./standing.ts";
+
+const MAX_QUOTED = 500;
+
+/** The new findings that could have a thread: their code was found, and they are not folded. */
+export const grounded = (report: Report): Finding[] =>
+  report.findings.filter((finding) => finding.anchor && !finding.folded);
 
 export const openFindings = (report: Report): Finding[] => [...report.findings, ...report.earlier].filter(counts);
 
-export const counted = (findings: Finding[]): string =>
-  SEVERITIES.filter((severity) => countOf(findings, severity))
-    .map((severity) => count(countOf(findings, severity), severity))
-    .join(", ");
+export const agreementOn = ({ foundBy, panel }: Finding): string =>
+  `${foundBy.length} of ${count(Math.max(panel, foundBy.length), "seat")}`;
 
-const withoutLineEnd = (code: string): string => code.replaceAll("\r", "").replace(/\n$/, "");
+export const linkTo = ({ title, url }: Pick<Precedent, "title"> & { url?: string | undefined }): Inline =>
+  url ? { text: title, url } : title;
 
-/** GitHub replaces the whole anchored range, so anything less exact than this would corrupt the file. */
-function suggestion({ anchor, quote, replacement = "" }: Finding): string | undefined {
-  const code = withoutLineEnd(replacement);
-  const exact = anchor?.side === "RIGHT" && anchor.lines === withoutLineEnd(quote);
-  const intact = printable(code) === code && !`${quote}${code}`.includes(MASK);
-  return exact && intact && code.trim() && code !== anchor.lines ? fenced(code, "suggestion") : undefined;
+function precedentBlocks(precedent: Precedent | undefined): Block[] {
+  if (!precedent) return [];
+  const { kind, id, text, dissent = [], reopen = [] } = precedent;
+  const label = kind === "dismissal" ? "Dismissed before" : "Goes against a decision";
+  return [
+    md`**${label}:** ${linkTo(precedent)} (${{ code: id }})`,
+    text ? md`> ${clip(text, MAX_QUOTED)}` : "",
+    labelled("Dissent at the time", clip(dissent.join(" · "), MAX_QUOTED)),
+    labelled("What would reopen it", clip(reopen.join(" · "), MAX_QUOTED)),
+  ];
+}
+
+/** What the author needs in order to act. */
+function explanation({ text, fix, check, precedent }: Finding): Block[] {
+  return [
+    text,
+    check?.adds.trim() ? md`**${check.by} adds:** ${check.adds}` : "",
+    check?.unseen.trim() ? md`*This rests on ${check.unseen}, which the chair could not see.*` : "",
+    ...precedentBlocks(precedent),
+    labelled("Fix", fix),
+  ];
+}
+
+const replyLine = ({ seat, act, text }: Reply): Block => md`**${seat}** ${act}: ${text}`;
+
+/** Who found it, and what the chair saw. */
+function evidenceOf(finding: Finding): Block {
+  const { seat, echoes = [], check } = finding;
+  const regraded = check?.regradedFrom ? `, and regraded it from ${check.regradedFrom}` : "";
+  return folded(
+    `Found by ${agreementOn(finding)}, and ${checkNote(finding)}`,
+    md`**${seat}** wrote the above.`,
+    ...echoes.map(replyLine),
+    check?.reason.trim() ? replyLine({ seat: check.by, act: `checked${regraded}`, text: check.reason }) : "",
+  );
+}
+
+function checkNote({ check }: Finding): string {
+  if (!check) return "not checked by the chair";
+  return check.unseen.trim() ? "checked in part by the chair" : "checked by the chair";
 }
 
 const proposedCode = ({ quote, replacement = "" }: Finding): Block => ({
   listing: replacement.trim() === quote.trim() ? "" : replacement,
 });
 
-const replyLine = ({ seat, act, text }: Reply): Block => md`**${seat}** ${act}: ${text}`;
-
-/** The comments of a finding's review thread: its own, then one for each other voice. */
+/** The comments of a finding's review thread: its own, then one for each voice that disagrees. */
 export function threadOf(finding: Finding): string[] {
-  const { severity, seat, title, text, fix, replies = [] } = finding;
-  const opening = toText([md`**${capitalised(severity)}** · ${seat} · ${title}`, text, labelled("Fix", fix)]);
-  const code = suggestion(finding) ?? toText([proposedCode(finding)]);
-  return [`${opening}\n\n${code}`.trimEnd(), ...replies.map((reply) => toText([replyLine(reply)]))];
+  const { id, severity, title, replies = [] } = finding;
+  const suggestion = suggestionOf(finding);
+  const dismiss = { code: `/council --dismiss ${id} <why>` };
+  const pieces = [
+    toText([md`**${capitalised(severity)}:** ${title}`, ...explanation(finding)]),
+    suggestion ? fenced(suggestion, "suggestion") : toText([proposedCode(finding)]),
+    toText([evidenceOf(finding), md`<sub>Reply \`/council <question>\` to argue, or ${dismiss}.</sub>`]),
+  ];
+  return [pieces.filter(Boolean).join("\n\n"), ...replies.map((reply) => toText([replyLine(reply)]))];
 }
 
-/** A finding that has no thread. */
-export const inBody = (finding: Finding, place: Inline): Block[] => [
-  md`**${capitalised(finding.severity)}** · ${finding.seat} · ${place} · ${finding.title}`,
-  finding.text,
+/** All that a thread would have said below its title, for a finding that has none. */
+export const detailsOf = (finding: Finding): Block[] => [
   { listing: finding.anchor ? "" : finding.quote },
-  labelled("Fix", finding.fix),
+  ...explanation(finding),
   proposedCode(finding),
   ...(finding.replies ?? []).map(replyLine),
+  evidenceOf(finding),
 ];
 
-function carriedLine({ severity, title, path, url, dismissal }: Finding): Inline {
-  const name = url ? { text: title, url } : title;
-  return md`**${capitalised(severity)}** ${name} in ${{ code: path }} ${dismissal ? `(dismissed by ${dismissal.by})` : ""}`;
+function carriedLine(finding: Finding): Inline {
+  const { id, severity, path, dismissal } = finding;
+  const line = md`**${capitalised(severity)}** · ${linkTo(finding)} · ${{ code: path }} · ${{ code: id }}`;
+  return dismissal ? md`${line} (dismissed by ${dismissal.by})` : line;
 }
 
-/** Earlier findings that are open. A dismissed blocker stays listed, with who dismissed it. */
-export const carriedList = (findings: Finding[]): Block => ({
-  list: findings
-    .filter(({ fixed, dismissal, severity }) => !fixed && (!dismissal || severity === "blocker"))
-    .map(carriedLine),
-});
+/** Earlier findings that count. A dismissed blocker stays listed, with who dismissed it. */
+export function carriedList(findings: Finding[]): Block {
+  const standing = findings.filter((finding) => !finding.fixed && !finding.folded);
+  return { list: standing.filter(({ dismissal, severity }) => !dismissal || severity === "blocker").map(carriedLine) };
+}

@@ -1,15 +1,17 @@
-import { groupBy, unique } from "../common/lists.ts";
-import { capitalised, count, dollars } from "../common/text.ts";
+import { groupBy } from "../common/lists.ts";
+import { capitalised, count } from "../common/text.ts";
 import type { Finding } from "../findings/finding.ts";
-import { type Block, folded, type Inline, joined, type Line, md, section } from "./blocks.ts";
-import { carriedList, counted, grounded, inBody, openFindings } from "./findings.ts";
+import { blindSpots, coverageLine, droppedSeats } from "./blind-spots.ts";
+import { type Block, folded, type Inline, joined, md, section } from "./blocks.ts";
+import { findingList } from "./finding-list.ts";
+import { carriedList, openFindings } from "./findings.ts";
+import { footer } from "./footer.ts";
 import { spoken } from "./markdown.ts";
-import type { Coverage, Dissent, Locator, Minutes, Report, Unread } from "./report.ts";
-
-const MAX_NAMED_SEATS = 13;
+import type { Dissent, Locator, Minutes, Report } from "./report.ts";
+import { bySeverity, standingLine } from "./standing.ts";
 
 export type Layout = {
-  /** Findings that have a review thread, and so stay out of the body. */
+  /** Findings that have a review thread, so that the body only lists them. */
   threaded?: Finding[];
   locate?: Locator;
   /** Replaces the models, time and cost, for answers that those do not describe. */
@@ -18,50 +20,25 @@ export type Layout = {
   inThread?: boolean;
 };
 
-export function headline(report: Report): string {
-  const findings = report.coverage ? counted(openFindings(report)) : "";
-  if (report.failure) return report.failure.cancelled ? "cancelled" : "not reviewed";
-  const unread = report.coverage?.unread.length;
-  const said =
-    report.outcome?.headline ?? (findings ? "" : report.findings.length ? "no verified findings" : "no findings");
-  return [said, findings, unread && `${count(unread, "file")} not read`].filter(Boolean).join(" · ");
+/** What this run has to say, apart from where the change stands. */
+function runLine({ outcome, failure, standing }: Report): string {
+  if (!failure) return outcome?.headline ?? "";
+  if (failure.cancelled) return "cancelled";
+  if (!standing) return "not reviewed";
+  return standing.state === "unreviewed" ? "" : "this run failed";
 }
 
-function coverageLine({ commit, since, read, unread, leftOut }: Coverage): Inline {
-  const at = { code: commit.slice(0, 7) };
-  const files = read + unread.length;
-  if (files === 0) return leftOut.length ? md`no file to read at ${at}` : md`with the code at ${at}`;
-  const share = unread.length
-    ? `${read} of ${count(files, "file")}`
-    : `${read > 1 ? "all " : ""}${count(read, "file")}`;
-  return since ? md`read ${share} changed from ${{ code: since.slice(0, 7) }} to ${at}` : md`read ${share} at ${at}`;
+function stateLine(report: Report): string {
+  if (report.standing) return standingLine(report.standing);
+  if (!report.coverage) return "";
+  const unread = report.coverage.unread.length;
+  const none = report.outcome?.headline ? "" : report.findings.length ? "no verified findings" : "no findings";
+  return [bySeverity(openFindings(report)) || none, unread && `${count(unread, "file")} not read`]
+    .filter(Boolean)
+    .join(" · ");
 }
 
-function voices({ seats }: Minutes): string {
-  const voters = seats.filter(({ votes }) => votes);
-  return voters.length ? `${voters.filter(({ heard }) => heard).length} of ${count(voters.length, "voice")}` : "";
-}
-
-function dropped(minutes: Minutes): Block {
-  const gaps = minutes.gaps.filter(({ kind }) => kind === "dropped");
-  const heard = new Set(minutes.said.map(({ seat }) => seat));
-  const lines = gaps.map(({ seat, round, why }) => `${seat} dropped${heard.has(seat) ? ` in ${round}` : ""}: ${why}.`);
-  return gaps.length ? md`${voices(minutes) && md`**${voices(minutes)}.**`} ${joined(unique(lines), " ")}` : "";
-}
-
-function councilLine({ minutes, outcome, seconds }: Report, credit: string | undefined): Line {
-  const seated = [...groupBy(minutes.seats, ({ model }) => model)].map(([model, seats]) => {
-    const names =
-      seats.length > MAX_NAMED_SEATS ? count(seats.length, "seat") : seats.map(({ name }) => name).join(", ");
-    return credit ? names : `${names} (${model})`;
-  });
-  const bill = credit ?? `${Math.max(1, Math.round(seconds))} s · ${dollars(minutes.cents)}`;
-  const caveat =
-    minutes.said.length > 1
-      ? "One model family in several roles: input for your decision, not an independent panel."
-      : "";
-  return md`<sub>${joined([...seated, outcome?.method ?? "", voices(minutes), bill, caveat].filter(Boolean), " · ")}</sub>`;
-}
+export const headline = (report: Report): string => [runLine(report), stateLine(report)].filter(Boolean).join(" · ");
 
 const dissentLine = ({ seat, words, fate, why }: Dissent): Inline =>
   why ? md`**${seat}:** ${words} *${capitalised(fate)}:* ${why}` : md`**${seat}:** ${words} *${capitalised(fate)}.*`;
@@ -75,71 +52,52 @@ export function dissentLog(entries: Dissent[] = []): Block[] {
   ];
 }
 
-const fileList = (title: string, files: Unread[] = []): Block =>
-  folded(`${title}: ${count(files.length, "file")}`, {
-    list: files.map(({ path, why }) => md`${{ code: path }}: ${why}`),
-  });
-
-function blindSpots({ coverage, minutes }: Report): Block[] {
-  const calls = minutes.gaps.filter(({ kind }) => kind === "tool");
-  return [
-    fileList("Not read", coverage?.unread),
-    fileList("Left out", coverage?.leftOut),
-    folded(`Could not look: ${count(calls.length, "tool call")}`, {
-      list: calls.map(({ seat, why }) => md`**${seat}:** ${why}`),
-    }),
-  ];
+/** A position that is shown just above is not said again under Dissent. */
+function withoutRepeat(entry: Dissent, shown: Minutes["said"]): Dissent {
+  const said = shown.find(({ seat, tags, lead }) => seat === entry.seat && entry.words === `(${tags[0]}) ${lead}`);
+  return said ? { ...entry, words: `says ${said.tags[0]?.replace(/\.$/, "")}, as above.` } : entry;
 }
 
-const atLine: Locator = ({ path, anchor }) => ({ code: anchor ? `${path}:${anchor.from}` : path });
-
-function findingBlocks(report: Report, { threaded, locate = atLine }: Layout): Block[] {
-  const rest = grounded(report).filter((finding) => !threaded?.includes(finding));
-  // Beside threads, only blockers stay unfolded.
-  const shown = rest.filter(({ severity }) => (threaded?.length ? severity === "blocker" : severity !== "nit"));
-  const more = rest.filter((finding) => !shown.includes(finding));
-  const unverified = report.findings.filter(({ anchor }) => !anchor);
-  return [
-    section("Findings", ...shown.flatMap((finding) => inBody(finding, locate(finding)))),
-    folded(`Also found: ${counted(more)}`, ...more.flatMap((finding) => inBody(finding, locate(finding)))),
-    folded(
-      `Unverified, as the quoted code was not found: ${counted(unverified)}`,
-      ...unverified.flatMap((finding) => inBody(finding, atLine(finding))),
-    ),
-    section("From earlier reviews", carriedList(report.coverage ? report.earlier : [])),
-  ];
-}
-
-const roundsIn = (blocks: Block[]): string[] =>
-  blocks.flatMap((block) => {
+function roundsIn(blocks: Block[]): string[] {
+  return blocks.flatMap((block) => {
     if (typeof block === "string") return [];
-    return "round" in block ? [block.round] : "blocks" in block ? roundsIn(block.blocks) : [];
+    if ("round" in block) return [block.round];
+    return "blocks" in block ? roundsIn(block.blocks) : [];
   });
+}
+
+/** What was said and concluded. A run that failed still shows its first round. */
+function deliberation({ outcome, minutes }: Report): Block[] {
+  if (!outcome) return minutes.said.slice(0, 1).map(({ round }) => section(round, { round }));
+  const placed = roundsIn(outcome.blocks);
+  const shown = minutes.said.filter(({ round }) => placed.includes(round));
+  const dissent = (outcome.dissent ?? []).map((entry) => withoutRepeat(entry, shown));
+  const blocks = [...outcome.blocks, section("Dissent", ...dissentLog(dissent))];
+  return [...(outcome.calm ? [folded("Positions and dissent", ...blocks)] : blocks), ...(outcome.closing ?? [])];
+}
 
 /** The verdict, and an appendix with the raw words of every round that the mode did not place. */
 export function verdict(report: Report, layout: Layout = {}): { body: Block[]; appendix: Block[] } {
   const { outcome, failure, minutes, coverage } = report;
-  const rounds = groupBy(minutes.said, ({ round }) => round);
-  const dissent = section("Dissent", ...dissentLog(outcome?.dissent));
-  const main = outcome
-    ? [...outcome.blocks, dissent, ...(outcome.closing ?? [])]
-    : [...rounds.keys()].slice(0, 1).map((round) => section(round, { round }));
+  const main = deliberation(report);
   const placed = roundsIn(main);
-  const summary = [outcome?.tally, coverage && coverageLine(coverage)].filter((part) => !!part) as Inline[];
+  const unplaced = minutes.said.filter(({ round }) => !placed.includes(round));
+  const summary = [outcome?.tally ?? "", coverage ? coverageLine(coverage) : ""];
   return {
     body: [
       layout.inThread ? "" : md`## ${report.title}: ${headline(report)}`,
-      joined(summary, " · "),
+      joined(summary.filter(Boolean), " · "),
       failure ? md`${failure.cause} ${failure.fix}` : "",
-      dropped(minutes),
+      droppedSeats(minutes),
       ...(outcome?.lead ?? []),
-      ...findingBlocks(report, layout),
-      ...(outcome?.calm ? [folded("Positions and dissent", ...main)] : main),
+      ...findingList(report.findings, layout.threaded, layout.locate),
+      section("From earlier reviews", carriedList(coverage ? report.earlier : [])),
+      ...main,
       ...blindSpots(report),
-      councilLine(report, layout.credit),
+      footer(report, layout.credit),
     ],
-    appendix: [...rounds]
-      .filter(([round]) => !placed.includes(round))
-      .map(([round, said]) => folded(round, ...said.flatMap((words) => spoken(words, false)))),
+    appendix: [...groupBy(unplaced, ({ round }) => round)].map(([round, said]) =>
+      folded(round, ...said.flatMap((words) => spoken(words, false))),
+    ),
   };
 }

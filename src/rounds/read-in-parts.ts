@@ -4,19 +4,24 @@ import { awaitAll } from "../common/await-all.ts";
 import { Failure } from "../common/failure.ts";
 import { paragraphs, tagged } from "../common/tagged.ts";
 import { clip } from "../common/text.ts";
-import { FINDING_RULES, findingsField, findingWords, type Raised } from "../findings/ground.ts";
+import type { Reported } from "../findings/ground.ts";
+import { FINDING_RULES, findingsField, withFindings } from "../findings/schema.ts";
 import { required } from "../meeting/answer-fields.ts";
 import { shape } from "../meeting/answer-schema.ts";
 import type { Meeting, Room, Seat } from "../meeting/types.ts";
+import type { Packet } from "../packet/packet.ts";
 import type { Part } from "../packet/parts.ts";
 import type { Source } from "../packet/source.ts";
 
 const PARTS_AT_ONCE = 8;
-/** The rest of the budget is for the mode itself, and for looking things up. */
-const BUDGET_SHARE = 0.5;
+/** Money for this many rounds on the overview is kept for the mode itself, but never more than half. */
+const ROUNDS_KEPT = 8;
 const MAX_NOTES = 60_000;
 
-const notes = shape({
+const REMINDER =
+  "The change was too large to show whole, so you read it in parts. The findings that you reported then are on file: do not report them again. Add one only for a defect that lies between parts, and read its lines with read_file before you quote them.";
+
+const notesShape = shape({
   name: "submit_notes",
   description: "Your notes and findings on one part of a large change.",
   schema: z.object({
@@ -25,32 +30,64 @@ const notes = shape({
     ),
     findings: findingsField,
   }),
-  words: ({ notes, findings }) => ({ tags: [], lead: notes, rest: findingWords(findings) }),
+  words: ({ notes, findings }) => withFindings({ tags: [], lead: notes, rest: [] }, findings),
 });
 
-export type Survey = {
+type Notes = Reported & { part: string; notes: string };
+
+export type ChangeRead = {
   /** Where the mode runs. Its context is the whole change if that fits, and otherwise the overview. */
   room: Meeting;
   /** The seat, with its own notes on the parts if it took any. */
   briefed(seat: Seat): Seat;
-  raised: Raised[];
+  raised: Reported[];
 };
 
-async function affordable(meeting: Meeting, source: Source, seats: Seat[]): Promise<Part[]> {
-  const { parts, overview } = source.packet;
-  let left = (await meeting.spare("budget")) * BUDGET_SHARE;
-  const over = parts.findIndex((part) => {
-    left -= meeting.estimate(seats, overview + part.text);
-    return left < 0;
+function withNotes(seat: Seat, taken: Notes[]): Seat {
+  const own = taken.filter((entry) => entry.seat === seat.name);
+  if (own.length === 0) return seat;
+  const texts = own.map(({ part, notes, findings }) => {
+    const reported = findings.map(({ severity, path, title }) => `Reported (${severity}) in ${path}: ${title}`);
+    return tagged("your_notes", clip([notes, ...reported].join("\n"), MAX_NOTES / own.length), { on: part });
   });
-  if (over === 0)
-    throw new Failure(
-      "The budget does not cover even one part of this change.",
-      "Raise `budget` in `.github/council.yml`. An App's operator may have set a lower one.",
-    );
-  const beyond = over < 0 ? [] : parts.slice(over);
-  source.miss(beyond.flatMap(({ paths }) => paths.map((path) => ({ path, why: "beyond the budget" }))));
-  return parts.slice(0, parts.length - beyond.length);
+  return { ...seat, role: paragraphs(seat.role, REMINDER, ...texts) };
+}
+
+/** How many of these costs fit, taken in order. */
+function countAffordable(costs: number[], cents: number): number {
+  let total = 0;
+  for (const [index, cost] of costs.entries()) {
+    total += cost;
+    if (total > cents) return index;
+  }
+  return costs.length;
+}
+
+/** Reads parts in order for as long as the money lasts. Estimates are high, so what is left is counted again after each wave. */
+async function readWithinBudget(
+  meeting: Meeting,
+  { parts, overview }: Packet,
+  seats: Seat[],
+  read: (part: Part, index: number) => Promise<Notes[]>,
+): Promise<Notes[]> {
+  const costs = parts.map(({ text }) => meeting.estimate(seats, overview + text));
+  const kept = Math.min((await meeting.spare("budget")) / 2, ROUNDS_KEPT * meeting.estimate(seats, overview));
+  const limit = pLimit(PARTS_AT_ONCE);
+  const taken: Notes[] = [];
+  let done = 0;
+  while (done < parts.length) {
+    const spare = await meeting.spare(`budget after ${done} parts`);
+    const wave = parts.slice(done, done + countAffordable(costs.slice(done), spare - kept));
+    if (wave.length === 0) break;
+    const notes = await awaitAll(wave.map((part, index) => limit(read, part, done + index)));
+    taken.push(...notes.flat());
+    done += wave.length;
+  }
+  if (done > 0) return taken;
+  throw new Failure(
+    "The budget does not cover even one part of this change.",
+    "Raise `budget` in `.github/council.yml`. An App's operator may have set a lower one.",
+  );
 }
 
 /** Gets the seats through the change, whatever its size: a large one is read once, in parts. */
@@ -59,49 +96,29 @@ export async function readInParts(
   source: Source,
   seats: Seat[],
   own: Room["tools"],
-): Promise<Survey> {
+): Promise<ChangeRead> {
   const { overview, parts } = source.packet;
   if (parts.length <= 1) {
     const context = [paragraphs(overview, parts[0]?.text)];
-    return {
-      room: meeting.within("room", { context, tools: [...source.tools, ...own], part: 0 }),
-      briefed: (seat) => seat,
-      raised: [],
-    };
+    const room = meeting.within("room", { context, tools: [...source.tools, ...own], part: 0 });
+    return { room, briefed: (seat) => seat, raised: [] };
   }
 
-  const tools = [...source.tools, notes, ...own];
-  const limit = pLimit(PARTS_AT_ONCE);
-  const read = async (part: Part, index: number) => {
-    const name = `part ${index + 1} of ${parts.length}`;
+  const tools = [...source.tools, notesShape, ...own];
+  const taken = await readWithinBudget(meeting, source.packet, seats, async ({ text }, index) => {
+    const part = `part ${index + 1} of ${parts.length}`;
+    const task = `The change is too large to read at once. The files above are ${part}. You will not see them again, only your notes, so report every finding in them now.`;
     const voices = await meeting
-      .within(name, { context: [overview, part.text], tools, part: index })
+      .within(part, { context: [overview, text], tools, part: index })
       .fanOut("notes", seats, {
-        round: `Notes on ${name}`,
-        shape: notes,
+        round: `Notes on ${part}`,
+        shape: notesShape,
         optional: index > 0,
         turns: 2,
-        prompt: () =>
-          paragraphs(
-            `The change is too large to read at once. The files above are ${name}. You will not see them again, only your notes.`,
-            FINDING_RULES,
-          ),
+        prompt: () => paragraphs(task, FINDING_RULES),
       });
-    if (voices.length === 0) source.miss(part.paths.map((path) => ({ path, why: "no seat answered on its part" })));
-    return voices.map(({ name: seat, answer }) => ({ seat, part: name, ...answer }));
-  };
-  const reading = (await affordable(meeting, source, seats)).map((part, index) => limit(read, part, index));
-  const taken = (await awaitAll(reading)).flat();
-
-  function briefed(seat: Seat): Seat {
-    const mine = taken.filter((entry) => entry.seat === seat.name);
-    const texts = mine.map(({ part, notes, findings }) => {
-      const reported = findings.map(({ severity, path, title }) => `Reported (${severity}) in ${path}: ${title}`);
-      return tagged("your_notes", clip([notes, ...reported].join("\n"), MAX_NOTES / mine.length), { on: part });
-    });
-    const reminder =
-      "The change was too large to show whole, so you read it in parts. The findings that you reported then are on file: do not report them again.";
-    return mine.length ? { ...seat, role: paragraphs(seat.role, reminder, ...texts) } : seat;
-  }
-  return { room: meeting.within("room", { context: [overview], tools }), briefed, raised: taken };
+    return voices.map(({ name, answer }) => ({ seat: name, part, ...answer }));
+  });
+  const room = meeting.within("room", { context: [overview], tools });
+  return { room, briefed: (seat) => withNotes(seat, taken), raised: taken };
 }

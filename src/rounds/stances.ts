@@ -1,9 +1,12 @@
 import { groupBy } from "../common/lists.ts";
-import type { Objection } from "./synthesise.ts";
+import type { Dissent } from "../report/report.ts";
 
 export const CHANGE_STANCES = ["ship", "fix first", "rethink"] as const;
 
 export type Stand = { seat: string; stance: string; position: string };
+
+/** Dissent, before the chair has said what became of it. */
+export type Objection = Omit<Dissent, "fate" | "why">;
 
 /** Signs and digits stay, since `-1` is not `1` and `C++` is not `C`. */
 const plain = (stance: string): string => stance.toLowerCase().replace(/[\s"'`*]+|[.!。]+$/g, "");
@@ -24,8 +27,25 @@ export const objectionOf = ({ seat, stance, position }: Stand): Objection => ({
   words: position ? `(${stance}) ${position}` : stance,
 });
 
-/** Every stance outside the largest camp. In a tie, that is all of them. */
-export function minority(stands: Stand[]): Objection[] {
-  const [largest, ...others] = camps(stands);
-  return (others[0]?.length === largest?.length ? stands : others.flat()).map(objectionOf);
+/** The stance of the largest camp. A tie has none. */
+export function leadingStance(stands: Stand[]): string | undefined {
+  const [largest, next] = camps(stands);
+  return next?.length === largest?.length ? undefined : largest?.[0]?.stance;
+}
+
+/** Dissent is what disagrees with the outcome, however many hold it. With no outcome, that is every stance. */
+export const dissenters = (stands: Stand[], outcome: string | undefined): Stand[] =>
+  stands.filter(({ stance }) => outcome === undefined || !sameStance(stance, outcome));
+
+/** Every stance outside the largest camp. Only for an outcome that the count itself decides. */
+export const minority = (stands: Stand[]): Objection[] => dissenters(stands, leadingStance(stands)).map(objectionOf);
+
+/** For a chair who has yet to settle the outcome: in a split, any stance may turn out to be the dissent. */
+export const contested = (stands: Stand[]): Objection[] => (camps(stands).length > 1 ? stands.map(objectionOf) : []);
+
+/** The chair's dissent log, less the `contested` stances that the outcome bore out. */
+export function withoutWinners(log: Dissent[], stands: Stand[], outcome: string | undefined): Dissent[] {
+  const losers = dissenters(stands, outcome);
+  const winners = stands.filter((stand) => !losers.includes(stand)).map(objectionOf);
+  return log.filter((entry) => !winners.some(({ seat, words }) => seat === entry.seat && words === entry.words));
 }

@@ -1,45 +1,26 @@
-import * as z from "zod";
-import { unique } from "../common/lists.ts";
+import { awaitAll } from "../common/await-all.ts";
+import { pack } from "../common/lists.ts";
 import { paragraphs, tagged } from "../common/tagged.ts";
-import { fixedField, recall } from "../findings/earlier.ts";
-import { type Claim, type Finding, type Settled, worstFirst } from "../findings/finding.ts";
-import { claimText } from "../findings/ground.ts";
-import { applyRulings, RULING_RULES, rulingsField } from "../findings/rulings.ts";
-import { choice } from "../meeting/answer-fields.ts";
+import { dismissalsFor, dismissalsText } from "../findings/dismissals.ts";
+import { recall } from "../findings/earlier.ts";
+import type { Claim, Finding, Settled } from "../findings/finding.ts";
+import type { Panel } from "../findings/fold.ts";
+import { claimsToCheck } from "../findings/ground.ts";
+import { RULING_RULES } from "../findings/ruling-schema.ts";
+import { applyRulings, type Ruled } from "../findings/rulings.ts";
 import type { Shape } from "../meeting/answer-schema.ts";
 import type { Meeting, Seat } from "../meeting/types.ts";
 import type { Source } from "../packet/source.ts";
-import type { Dissent } from "../report/report.ts";
 import { CHAIR, type Statement, unnamed } from "./chair.ts";
+import type { Judgement } from "./closing-schema.ts";
+import type { Objection } from "./stances.ts";
 
-/** One answer has room for this many rulings. Findings past it, the mildest, are marked as not checked. */
-const MAX_CHECKED = 80;
+/** One answer has room for this many rulings. More claims get more calls. */
+const CLAIMS_PER_CALL = 60;
+const ID_RULE = "Readers never see the ids, so use them in id fields only.";
+const ONLY_RULINGS = "Only your rulings are used from this answer, so keep all else as short as you can.";
 
-const judging = {
-  rulings: rulingsField,
-  fixed: fixedField,
-  dissent: z
-    .array(
-      z.object({
-        id: z.string(),
-        fate: choice(["taken up", "overruled", "open"]),
-        reason: z.string().describe("At most 15 words."),
-      }),
-    )
-    .describe("One entry for each <dissent>."),
-};
-
-export type Judgement = z.infer<z.ZodObject<typeof judging>>;
-
-/** A closing shape: what every chair rules on, then what this mode wants to know. */
-export function closingShape<F extends z.ZodRawShape>(name: `submit_${string}`, description: string, fields: F) {
-  const schema = z.object({ ...judging, ...fields });
-  return { name, description, schema } as Shape<Judgement & z.infer<z.ZodObject<F>>> & { schema: z.ZodObject };
-}
-
-export type Objection = Omit<Dissent, "fate" | "why">;
-
-export type Case<T> = {
+export type ChairTask<T> = {
   shape: Shape<T>;
   task: string;
   statements: Statement[];
@@ -47,69 +28,82 @@ export type Case<T> = {
   objections: Objection[];
   claims?: Claim[];
   earlierFindings?: Finding[];
+  panel?: Panel;
   chair?: Seat;
+  /** How many turns may go to tools. */
+  turns?: number;
   check?(answer: T): string | false | undefined;
 };
 
-export type Synthesis<T> = {
+export type Synthesis<T> = Omit<Ruled, "settled"> & {
   /** Missing when the chair failed. All else still stands. */
   answer: T | undefined;
-  findings: Finding[];
-  dissent: Dissent[];
   settled: Settled[];
-  /** The seats that raised findings, all of which were set aside. */
-  refuted: string[];
 };
+
+/** In the order of the code, so that duplicates meet in one call. */
+function intoBatches(claims: Claim[]): Claim[][] {
+  const ordered = claims.toSorted((a, b) => a.path.localeCompare(b.path, "en") || a.line - b.line);
+  return pack(ordered, CLAIMS_PER_CALL);
+}
+
+function toRuleOn(claims: Claim[], { packet }: Source): string {
+  if (claims.length === 0) return "";
+  const dismissals = dismissalsFor(claims, packet.memory.precedents);
+  return paragraphs(...claimsToCheck(claims), RULING_RULES, dismissalsText(dismissals));
+}
 
 /** The closing call: the chair checks the findings, answers the dissent, and sums up. */
 export async function synthesise<T extends Judgement>(
   meeting: Meeting,
   source: Source,
   key: string,
-  brief: Case<T>,
+  brief: ChairTask<T>,
 ): Promise<Synthesis<T>> {
-  const { shape, task, objections, claims = [], earlierFindings = [], chair = CHAIR } = brief;
+  const { shape, task, objections, claims = [], earlierFindings = [], chair = CHAIR, turns, check } = brief;
   const masks = unnamed(meeting, key, brief.statements);
   const earlier = await recall(meeting.within(key), source, earlierFindings);
-  const checked = claims
-    .filter(({ anchor }) => anchor)
-    .sort(worstFirst)
-    .slice(0, MAX_CHECKED);
   const order = meeting.shuffle(`${key}/dissent`, objections);
   const idOf = (objection: Objection): string => `D${order.indexOf(objection) + 1}`;
-  const prompt = paragraphs(
-    masks.text,
-    ...checked.map((claim) => claimText(claim, true)),
-    checked.length > 0 && RULING_RULES,
-    earlier.text,
-    ...order.map((objection) =>
-      tagged("dissent", objection.words, { id: idOf(objection), from: masks.labelOf(objection.seat) }),
-    ),
-    task,
-    "Readers never see the ids, so use them in id fields only.",
+  const dissent = order.map((objection) =>
+    tagged("dissent", objection.words, { id: idOf(objection), from: masks.labelOf(objection.seat) }),
   );
-  const voice = await meeting.ask(key, chair, {
-    round: "Synthesis",
-    shape,
-    prompt: () => prompt,
-    closing: true,
-    ...(brief.check && { check: brief.check }),
-  });
-  const answer = voice && masks.restore(voice.answer);
 
-  const rulings = answer?.rulings ?? [];
-  const fixed = earlier.confirm(answer?.fixed.filter(({ id }) => !rulings.some(({ same_as }) => same_as === id)) ?? []);
-  const open = new Map([...earlier.findings].filter(([, finding]) => !fixed.some(({ id }) => id === finding.id)));
-  const { findings, setAside, regraded, upheld } = applyRulings(claims, rulings, open, {
+  const [first = [], ...more] = intoBatches(claims);
+  const common = { round: "Synthesis", shape, ...(turns !== undefined && { turns }) };
+  const [closing, ...extra] = await awaitAll([
+    meeting.ask(key, chair, {
+      ...common,
+      ...(check && { check }),
+      closing: true,
+      prompt: () => paragraphs(masks.text, toRuleOn(first, source), earlier.text, ...dissent, task, ID_RULE),
+    }),
+    ...more.map((batch, index) =>
+      meeting.ask(`${key}/rulings ${index + 2}`, chair, {
+        ...common,
+        prompt: () => paragraphs(toRuleOn(batch, source), earlier.text, ONLY_RULINGS, ID_RULE),
+      }),
+    ),
+  ]);
+  const answer = closing && masks.restore(closing.answer);
+  const rulings = [...(answer?.rulings ?? []), ...extra.flatMap((voice) => voice?.answer.rulings ?? [])];
+
+  // What a seat has just found again is not fixed, whatever else the chair says.
+  const claimedFixed = answer?.fixed.filter(({ id }) => !rulings.some(({ same_as }) => same_as === id)) ?? [];
+  const fixed = await earlier.confirm(claimedFixed);
+  const unfixed = [...earlier.findings].filter(([, finding]) => !fixed.some(({ id }) => id === finding.id));
+  const ruled = applyRulings(claims, rulings, {
     chair: chair.name,
     commit: source.packet.commit,
-    panel: brief.statements.length,
+    voices: brief.statements.length,
+    panel: brief.panel ?? [],
+    earlier: new Map(unfixed),
     takenIds: earlierFindings.map(({ id }) => id),
+    precedents: source.packet.memory.precedents,
   });
-  const logged = objections.map((objection) => {
+  const answered = objections.map((objection) => {
     const entry = answer?.dissent.find(({ id }) => id === idOf(objection));
     return { ...objection, fate: entry?.fate ?? "not addressed", why: entry?.reason ?? "" };
   });
-  const refuted = unique(setAside.map(({ seat }) => seat)).filter((seat) => !upheld.has(seat));
-  return { answer, findings, dissent: [...logged, ...setAside], settled: [...fixed, ...regraded], refuted };
+  return { ...ruled, answer, dissent: [...answered, ...ruled.dissent], settled: [...fixed, ...ruled.settled] };
 }

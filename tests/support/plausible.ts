@@ -72,5 +72,17 @@ const INPUTS = {
   submit_result: () => ({ send_back: "" }),
 };
 
+/** A scripted finding or ruling need only give the fields that its test is about. */
+const ITEMS = {
+  findings: (finding) => ({ side: "new", there_before: false, decision: "", ...finding }),
+  rulings: (ruling) => ({ worth: "must", fix_from: ruling.id, adds: "", unseen: "", ...ruling }),
+};
+
 /** A model script under which every mode runs its ordinary course. It judges nothing. */
-export const plausible = (call, input = {}) => ({ input: { ...INPUTS[call.wanted]?.(call), ...input } });
+export function plausible(call, given = {}) {
+  const input = { ...INPUTS[call.wanted]?.(call), ...given };
+  for (const [field, complete] of Object.entries(ITEMS)) {
+    if (Array.isArray(input[field])) input[field] = input[field].map(complete);
+  }
+  return { input };
+}

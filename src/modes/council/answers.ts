@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { paragraphs } from "../../common/tagged.ts";
-import { FINDING_RULES, findingsField, findingWords, type SeatFinding } from "../../findings/ground.ts";
+import { findingsField, type SeatFinding, withFindings } from "../../findings/schema.ts";
 import { choice, confidence, points, prose, required, titledFields } from "../../meeting/answer-fields.ts";
-import type { Shape } from "../../meeting/answer-schema.ts";
+import type { AnswerOf, Shape } from "../../meeting/answer-schema.ts";
+import { labelled } from "../../report/blocks.ts";
+import { closingShape } from "../../rounds/closing-schema.ts";
 import { CHANGE_STANCES } from "../../rounds/stances.ts";
-import { closingShape } from "../../rounds/synthesise.ts";
 
 const opinion = z.object({
   position: required(
-    "What your own questions show, in one or two sentences of at most 30 words in all. Your stance and your findings are shown beside it, so give the consequence that you care about and do not list them again.",
+    "Your one main point, seen from your own questions, in one or two plain sentences of at most 25 words in all. It must make sense alone, so name the defect or the fact that decides your stance. No list of findings.",
   ),
   reasons: points("Reasons", "Two or three, one short sentence each, that add to the position and the findings."),
   risks: points(
@@ -25,11 +25,10 @@ const positionShape = (name: `submit_${string}`, fields: z.ZodRawShape): Shape<P
   name,
   description: "Your own answer, given without seeing any other.",
   schema: z.object({ ...fields, ...opinion.shape }) as unknown as z.ZodType<Position>,
-  words: (answer) => ({
-    tags: [answer.stance, `${answer.confidence} confidence`],
-    lead: answer.position,
-    rest: [...titledFields(opinion, answer), ...findingWords(answer.findings ?? [])],
-  }),
+  words(answer) {
+    const rest = [...titledFields(opinion, answer), labelled("Confidence", answer.confidence)];
+    return withFindings({ tags: [answer.stance], lead: answer.position, rest }, answer.findings ?? []);
+  },
 });
 
 const freeStance = required("One of the listed options, word for word, or your own in at most six words.");
@@ -42,24 +41,11 @@ export const onChange = positionShape("submit_review", { findings: findingsField
 export const onQuestionAboutChange = positionShape("submit_position", { findings: findingsField, stance: freeStance });
 export const onQuestion = positionShape("submit_position", { stance: freeStance });
 
-const CONTRARIAN =
-  "You are also the contrarian. Work out what the obvious answer is. In `against`, say what you would do instead and the strongest honest reason, in at most 30 words. Give only that case: do not introduce it or rebut it. Invent no defect for it, and keep your own stance honest.";
-
-export const seatTask = (seat: { isChange: boolean; topic: string; options: string[]; contrarian: boolean }): string =>
-  paragraphs(
-    seat.topic
-      ? "Answer the <topic>."
-      : seat.isChange
-        ? "Review this change."
-        : "Answer the question that this issue raises.",
-    "Others are answering from other angles at the same time. Go deep on your own questions, but never keep quiet about a serious defect because it is someone else's field.",
-    seat.options.length > 0 && `The options:\n${seat.options.map((option) => `- ${option}`).join("\n")}`,
-    seat.isChange && FINDING_RULES,
-    seat.contrarian && CONTRARIAN,
-  );
-
 export const synthesis = closingShape("submit_synthesis", "Your rulings and your synthesis.", {
-  agreed: prose("Agreed", 'What all voices hold, in one sentence of at most 20 words, or "".'),
+  agreed: prose(
+    "Agreed",
+    'What all voices hold, in one sentence of at most 20 words. "" if the findings or the stances already say it.',
+  ),
   split: prose("Split", 'Where they really differ, in one sentence, or "" if they do not.'),
   crux: prose(
     "Crux",
@@ -69,14 +55,17 @@ export const synthesis = closingShape("submit_synthesis", "Your rulings and your
     "Since the last verdict",
     'If an <earlier_verdict> is shown, what has changed and why, in one or two sentences. Otherwise "".',
   ),
-  own_note: prose("The chair's own note", 'Only something serious that every voice missed. Nearly always "".'),
+  own_note: prose(
+    "The chair's own note",
+    'Only something that should stop the work and that every voice missed. Nearly always "".',
+  ),
   options: z
     .array(z.object({ option: z.string(), gains: z.string(), gives_up: z.string() }))
     .describe(
       "Only for a split that the evidence leaves open: the two or three ways to go, in a few words a cell. Otherwise empty.",
     ),
   question: z.string().describe('With options, the one question that the person must answer. Otherwise "".'),
+  map: z.array(z.object({ where: z.string(), what: z.string() })).describe("Empty unless your task asks for a map."),
 });
 
-export const CHAIR_TASK =
-  "Say what became of each <dissent>. Then sum up for a person who has ten seconds and has already read the findings.";
+export type Summary = AnswerOf<typeof synthesis>;

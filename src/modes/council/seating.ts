@@ -1,118 +1,62 @@
-import * as z from "zod";
 import { unique } from "../../common/lists.ts";
 import { slug } from "../../common/names.ts";
 import { paragraphs } from "../../common/tagged.ts";
-import { choice } from "../../meeting/answer-fields.ts";
-import { shape } from "../../meeting/answer-schema.ts";
-import type { Meeting, Seat } from "../../meeting/types.ts";
-import { OPERATIONAL, SECONDARY, SENSITIVE } from "../../packet/file-filters.ts";
-import type { Packet } from "../../packet/packet.ts";
-import { plan } from "../../rounds/chair.ts";
-import type { Input } from "../mode.ts";
+import type { Seat } from "../../meeting/types.ts";
+import { personaSeat } from "../../rounds/persona-seat.ts";
+import type { Effort, Input } from "../mode.ts";
+import { bestFit } from "./best-fit.ts";
+import { type Classified, FIT, ROWS } from "./classify.ts";
 
-const FIT = "best fit";
+export type Seating = { seats: Seat[]; contrarian: string; why: string; options: string[]; effort: Effort };
 
-const ROWS = {
-  review: { seats: ["reviewer", "skeptic", FIT], deep: "", when: "a review of code" },
-  security: {
-    seats: ["security-hawk", "architect", "operator"],
-    deep: "architect",
-    when: "auth, data or outside input",
-  },
-  operations: {
-    seats: ["operator", "pragmatist", "architect"],
-    deep: "architect",
-    when: "infrastructure, deploys or reliability",
-  },
-  choice: { seats: ["skeptic", "pragmatist", FIT], deep: "skeptic", when: "a choice between options" },
-  debugging: { seats: ["skeptic", "operator", "reviewer"], deep: "skeptic", when: "the cause of a bug" },
-  new: { seats: ["architect", "pragmatist", "user-advocate"], deep: "architect", when: "something new" },
-};
+/** The personas' ids, the one that would best sit deep, and why these. */
+type Lineup = { ids: string[]; deep: string; why: string };
 
-const seating = shape({
-  name: "submit_seating",
-  description: "Who should sit, and on what.",
-  schema: z.object({
-    kind: choice(
-      ["review", "security", "operations", "choice", "debugging", "new"],
-      Object.entries(ROWS)
-        .map(([kind, { when }]) => `${kind}: ${when}`)
-        .join(". "),
-    ),
-    best_fit: z
-      .string()
-      .describe("The one persona that this subject needs most, other than skeptic, reviewer and pragmatist."),
-    options: z
-      .array(z.string())
-      .describe(
-        "If the subject is a question, its two to five possible answers, each in at most six words. Empty for a review of a change.",
-      ),
-    hypotheses: z.array(z.string()).describe("For debugging, three rival causes. Otherwise empty."),
-    ask_first: z
-      .string()
-      .describe('Only if there is really nothing to go on, the one question to ask. Nearly always "".'),
-  }),
-});
+function lineupFor({ source: { packet }, flags, settings }: Input, classified: Classified | undefined): Lineup {
+  const row = ROWS[classified?.kind ?? (packet.isChange ? "review" : "new")];
+  if (flags.seats) return { ids: flags.seats, deep: row.deep, why: "seated as asked" };
+  if (settings.seats && packet.isChange) return { ids: settings.seats, deep: row.deep, why: "seated as configured" };
 
-const DANGEROUS =
-  /\b(eval|exec|execSync|spawn|innerHTML|redirect|encodeUrl|escapeHtml|__proto__|subprocess|pickle|Authorization|cookie|cors|csrf)\b|\bSELECT\b.{1,200}\bFROM\b/i;
-const RUNTIME = /\b(retry|retries|timeout|setTimeout|setInterval|queue|socket|stream|listener|pool|cache|signal)\b/i;
-const INTERFACE = /\.(tsx|jsx|vue|svelte|css|html|d\.ts)$|(^|\/)(cli|ui|api)\//;
-const MANY_FILES = 12;
-
-/** The third seat of a code review, from the paths and the changed lines. */
-function bestFit({ files }: Packet): { id: string; why: string } {
-  const main = files.filter(({ path }) => !SECONDARY.test(path));
-  const named = (pattern: RegExp): boolean => main.some(({ path }) => pattern.test(path));
-  const touched = (pattern: RegExp): boolean =>
-    main.some(({ hunks }) => hunks.some(({ lines }) => lines.some((line) => line[0] !== " " && pattern.test(line))));
-  if (named(SENSITIVE) || touched(DANGEROUS))
-    return { id: "security-hawk", why: "code that handles auth or outside input" };
-  if (named(OPERATIONAL) || touched(RUNTIME)) return { id: "operator", why: "code that can fail in production" };
-  if (main.length >= MANY_FILES) return { id: "architect", why: "a change across many files" };
-  if (named(INTERFACE) || main.length === 0) return { id: "user-advocate", why: "what users see" };
-  return { id: "pragmatist", why: "a contained change" };
+  const byCode = packet.isChange ? bestFit(packet) : undefined;
+  const isFree = (id: string): boolean => Object.hasOwn(settings.personas, id) && !row.seats.includes(id);
+  const fit = [slug(classified?.best_fit ?? ""), byCode?.id ?? ""].find(isFree) ?? "architect";
+  return {
+    ids: row.seats.map((id) => (id === FIT ? fit : id)),
+    deep: row === ROWS.review && fit === "security-hawk" ? fit : row.deep,
+    why: `seated for ${byCode && !classified ? byCode.why : row.when}`,
+  };
 }
 
-export type Seating = { seats: Seat[]; contrarian: string; why: string; options: string[] };
+function deepSeats({ ids, deep }: Lineup, effort: Effort, { flags, source }: Input): string[] {
+  if (effort === "thorough") return ids;
+  if (flags.deep) return [flags.deep];
+  if (effort === "quick") return [];
+  if (ids.includes(deep)) return [deep];
+  // The finding is done by the strong model, so a change always gets it.
+  return source.packet.isChange ? ids.slice(0, 1) : [];
+}
 
-export async function seat(
-  meeting: Meeting,
-  { source: { packet }, flags, settings }: Input,
-): Promise<Seating | { question: string }> {
-  const { personas } = settings;
-  const bare = packet.isChange && !packet.topic;
-  const menu = Object.entries(personas).map(([id, { brief }]) => `${id}: ${brief.split("\n")[0]?.slice(0, 200)}`);
-  const task = paragraphs(
-    "Classify the <topic>, or the thread itself if there is none. The personas:",
-    menu.join("\n"),
-  );
-  const planned = bare ? undefined : await plan(meeting, packet.brief, seating, task);
-  if (planned?.ask_first.trim()) return { question: planned.ask_first };
+function optionsIn(classified: Classified | undefined): string[] {
+  const options = unique(classified?.options.map((option) => option.trim()).filter(Boolean) ?? []);
+  return options.length > 1 ? options : [];
+}
 
-  const row = ROWS[planned?.kind ?? (packet.isChange ? "review" : "new")];
-  const byCode = bestFit(packet);
-  const fits = [slug(planned?.best_fit ?? ""), packet.isChange ? byCode.id : "", "architect"];
-  const fit = fits.find((id) => Object.hasOwn(personas, id) && !row.seats.includes(id)) as string;
-  const ids = flags.seats ?? row.seats.map((id) => (id === FIT ? fit : id));
-  const seated = flags.deep && !ids.includes(flags.deep) ? [...ids.slice(0, -1), flags.deep] : ids;
-  const deep = flags.deep ?? (row.deep || (!flags.seats && fit === "security-hawk" ? fit : ""));
-  const contrarian = ["skeptic", "pragmatist"].find((id) => seated.includes(id)) ?? seated.at(-1);
+export function chooseSeats(input: Input, classified: Classified | undefined): Seating {
+  const { flags, settings, source } = input;
+  const effort = flags.effort ?? (source.packet.isChange ? settings.effort : "standard");
+  const lineup = lineupFor(input, classified);
+  // `--deep` may name a persona that would not have sat. It takes the last seat.
+  const ids = flags.deep && !lineup.ids.includes(flags.deep) ? lineup.ids.with(-1, flags.deep) : lineup.ids;
+  const deep = deepSeats({ ...lineup, ids }, effort, input);
+  const hypotheses = classified?.kind === "debugging" ? classified.hypotheses : [];
 
-  const seats = seated.map((id, index): Seat => {
-    const { name, brief } = personas[id] ?? { name: id, brief: "" };
-    const hypothesis = planned?.kind === "debugging" && planned.hypotheses[index];
-    const role = paragraphs(
-      `You are the ${name}.\n${brief}`,
-      hypothesis && `Test this hypothesis first, and say so if it fails: ${hypothesis}`,
-    );
-    return { name, role, tier: id === deep ? "deep" : "fast" };
+  const seats = ids.map((id, index): Seat => {
+    const seat = personaSeat(settings.personas[id] ?? { name: id, brief: "" }, deep.includes(id) ? "deep" : "fast");
+    const hypothesis = hypotheses[index];
+    const task = hypothesis && `Test this hypothesis first, and say so if it fails: ${hypothesis}`;
+    return { ...seat, role: paragraphs(seat.role, task) };
   });
-  const options = unique(planned?.options.map((option) => option.trim()).filter(Boolean) ?? []);
-  return {
-    seats,
-    contrarian: seats[seated.indexOf(contrarian as string)]?.name ?? "",
-    why: flags.seats ? "seated as asked" : `seated for ${planned || !packet.isChange ? row.when : byCode.why}`,
-    options: options.length > 1 ? options : [],
-  };
+  const doubter = ["skeptic", "pragmatist"].find((id) => ids.includes(id));
+  const contrarian = seats.at(doubter ? ids.indexOf(doubter) : -1)?.name ?? "";
+  return { seats, contrarian, why: lineup.why, options: optionsIn(classified), effort };
 }

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { paragraphs } from "../../common/tagged.ts";
-import { FINDING_RULES, findingsField, findingWords } from "../../findings/ground.ts";
+import { FINDING_RULES, findingsField, withFindings } from "../../findings/schema.ts";
 import { choice, confidence, points, prose, required } from "../../meeting/answer-fields.ts";
 import { shape } from "../../meeting/answer-schema.ts";
 import { md } from "../../report/blocks.ts";
+import { closingShape } from "../../rounds/closing-schema.ts";
 import { CHANGE_STANCES } from "../../rounds/stances.ts";
-import { closingShape } from "../../rounds/synthesise.ts";
 import type { Agenda } from "./agenda.ts";
 import { HATS, type Hat, hatName } from "./hats.ts";
 
@@ -23,29 +23,22 @@ export const contribution = shape({
   name: "submit_contribution",
   description: "Your contribution under one hat.",
   schema: z.object({ findings: findingsField, ...turn }),
-  words: ({ contribution, stance, because, findings }) => ({
-    tags: [stance],
-    lead: contribution,
-    rest: [because, ...findingWords(findings)],
-  }),
+  words: ({ contribution, stance, because, findings }) =>
+    withFindings({ tags: [stance], lead: contribution, rest: [because] }, findings),
 });
 
 export const groupContribution = shape({
   name: "submit_sections",
   description: "One section for each lens of your sub-group.",
   schema: z.object({ findings: findingsField, sections: z.array(z.object({ lens: z.string(), ...turn })).min(1) }),
-  words: ({ sections, findings }) => ({
-    tags: ["one call for its lenses"],
-    lead: "",
-    rest: [
-      ...sections.flatMap(({ lens, stance, contribution, because }) => [
-        md`*${lens}* · ${stance}`,
-        contribution,
-        because,
-      ]),
-      ...findingWords(findings),
-    ],
-  }),
+  words: ({ sections, findings }) => {
+    const rest = sections.flatMap(({ lens, stance, contribution, because }) => [
+      md`*${lens}* · ${stance}`,
+      contribution,
+      because,
+    ]);
+    return withFindings({ tags: ["one call for its lenses"], lead: "", rest }, findings);
+  },
 });
 
 export const hatTask = (hat: Hat, { options }: Agenda, isChange: boolean): string =>

@@ -1,6 +1,6 @@
 import { groupBy } from "../../common/lists.ts";
 import { slug } from "../../common/names.ts";
-import type { SeatFinding } from "../../findings/ground.ts";
+import type { SeatFinding } from "../../findings/schema.ts";
 import type { Ask, Meeting, Seat } from "../../meeting/types.ts";
 import type { Stand } from "../../rounds/stances.ts";
 import type { Agenda, Lens } from "./agenda.ts";

@@ -5,6 +5,7 @@ import { choice, required } from "../../meeting/answer-fields.ts";
 import { shape } from "../../meeting/answer-schema.ts";
 import type { Seat } from "../../meeting/types.ts";
 import { type Block, md } from "../../report/blocks.ts";
+import { personaSeat } from "../../rounds/persona-seat.ts";
 import type { Input, Run, Talk } from "../mode.ts";
 
 const ROUND = "Reply";
@@ -22,7 +23,7 @@ const answer = shape({
     guideline: z
       .string()
       .describe(
-        'If you concede, one general line for the repository\'s REVIEW.md that would have prevented the mistake. Otherwise "".',
+        'If you concede, one general rule for reviews of this repository, in one line, that would have prevented the mistake. Otherwise "".',
       ),
   }),
   words: ({ reply, stand }) => ({ tags: [stand === "answers" ? "" : stand], lead: reply, rest: [] }),
@@ -32,12 +33,17 @@ function seatsFor({ flags, settings: { personas } }: Input, { finding }: Talk): 
   const ids = flags.seats ?? (finding ? [finding.seat] : COUNCIL);
   return ids.map((id) => {
     // A huddle's lens or a team's member is no persona, and answers under the name that it had.
-    const { name, brief } = personas[slug(id)] ??
+    const persona = personas[slug(id)] ??
       Object.values(personas).find(({ name }) => name === id) ?? { name: id, brief: "" };
-    const deep = flags.deep ? flags.deep === slug(name) : name === finding?.seat;
-    return { name, tier: deep ? "deep" : "fast", role: `You are the ${name}.\n${brief}` };
+    const isDeep = flags.deep ? flags.deep === slug(persona.name) : persona.name === finding?.seat;
+    return personaSeat(persona, isDeep ? "deep" : "fast");
   });
 }
+
+const offerToRemember = (rule: string): Block[] => [
+  md`So that this does not come back, a maintainer can comment:`,
+  { listing: `/council --remember ${rule.replace(/\s+/g, " ")}` },
+];
 
 /** A question in a review thread goes to the seat that raised the finding, or to the council in a person's thread. */
 export const reply: Run = async (meeting, input) => {
@@ -63,14 +69,11 @@ export const reply: Run = async (meeting, input) => {
 
   const conceded = voices.filter(({ answer }) => finding && answer.stand === "concedes");
   const own = conceded.find(({ name }) => name === finding?.seat);
-  const lines = conceded.map(({ answer }) => answer.guideline.trim()).filter(Boolean);
-  const offer: Block[] = lines.length
-    ? [md`So that this does not come back, you could add to \`REVIEW.md\`:`, { listing: lines.join("\n") }]
-    : [];
+  const rule = [own, ...conceded].map((voice) => voice?.answer.guideline.trim()).find(Boolean);
   return {
     headline: own ? "finding withdrawn" : "reply",
     method: "",
-    blocks: [{ round: ROUND }, ...offer],
+    blocks: [{ round: ROUND }, ...(rule ? offerToRemember(rule) : [])],
     settled: own && finding ? [{ id: finding.id, how: "conceded" }] : [],
   };
 };

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { findingsField, findingWords } from "../../findings/ground.ts";
+import { findingsField, withFindings } from "../../findings/schema.ts";
 import { confidence, points, required, titledFields } from "../../meeting/answer-fields.ts";
 import { shape } from "../../meeting/answer-schema.ts";
 import type { Seat } from "../../meeting/types.ts";
 import { CHAIR } from "../../rounds/chair.ts";
-import { closingShape } from "../../rounds/synthesise.ts";
+import { closingShape } from "../../rounds/closing-schema.ts";
 
 export const LEAD: Seat = {
   ...CHAIR,
@@ -49,11 +49,11 @@ export const report = shape({
   name: "submit_report",
   description: "Your report to the lead.",
   schema: reported,
-  words: (answer) => ({
-    tags: [`${answer.confidence} confidence`],
-    lead: answer.result,
-    rest: [...titledFields(reported, answer), ...findingWords(answer.findings)],
-  }),
+  words: (answer) =>
+    withFindings(
+      { tags: [`${answer.confidence} confidence`], lead: answer.result, rest: titledFields(reported, answer) },
+      answer.findings,
+    ),
 });
 
 export const MEMBER_RULES =

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { confidence, required, titledFields } from "../../meeting/answer-fields.ts";
 import type { Shape } from "../../meeting/answer-schema.ts";
 import type { Block } from "../../report/blocks.ts";
+import { closingShape, type Judgement } from "../../rounds/closing-schema.ts";
 import type { Stand } from "../../rounds/stances.ts";
-import { closingShape, type Judgement } from "../../rounds/synthesise.ts";
 
 export type Thought = { stance: string; gist: string; confidence: string };
 export type Conclusion = Judgement & {

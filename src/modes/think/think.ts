@@ -3,9 +3,9 @@ import { ground } from "../../findings/ground.ts";
 import type { Seat } from "../../meeting/types.ts";
 import { type Block, folded, joined, labelled, md, section } from "../../report/blocks.ts";
 import { toText } from "../../report/markdown.ts";
-import { rebuttal } from "../../rounds/debate.ts";
 import { messages } from "../../rounds/peer-messages.ts";
-import { readInParts, type Survey } from "../../rounds/read-in-parts.ts";
+import { type ChangeRead, readInParts } from "../../rounds/read-in-parts.ts";
+import { rebuttal } from "../../rounds/rebuttal.ts";
 import { askBack, type Run } from "../mode.ts";
 import { chainOf, METHODS } from "./methods.ts";
 import { chooseChain, frame } from "./planning.ts";
@@ -41,7 +41,7 @@ export const think: Run = async (meeting, input) => {
   ];
   const stages: Stage[] = [];
   const frames: Block[] = [];
-  let read: Survey | undefined;
+  let read: ChangeRead | undefined;
   for (const method of methods) {
     const fed = stages.at(-1)?.answer?.handoff || stages.at(-1)?.answer?.answer || "";
     if (stages.length > 0 && !fed) break;

@@ -1,0 +1,42 @@
+import { squashed } from "../packet/locate.ts";
+import { onSameLines } from "./duplicates.ts";
+import { type Finding, type Settled, worstFirst } from "./finding.ts";
+import type { Ruling } from "./ruling-schema.ts";
+
+export type RaisedAgain = Extract<Settled, { how: "raised again" }>;
+
+const isWorse = (finding: Finding, than: Finding): boolean => worstFirst(finding, than) < 0;
+
+/** The same lines are the same finding. One that the chair kept apart needs the very same quote too. */
+function hasSameCode(old: Finding, finding: Finding): boolean {
+  const hasSameQuote = (): boolean => squashed(old.quote) === squashed(finding.quote);
+  if (!finding.anchor) return old.path === finding.path && old.title === finding.title && hasSameQuote();
+  return onSameLines(old, finding) && (!finding.check || hasSameQuote());
+}
+
+/** The earlier finding that this one repeats. `earlier` is keyed by the ids that the chair saw. */
+export function repeatedFinding(
+  finding: Finding,
+  ruling: Ruling | undefined,
+  earlier: Map<string, Finding>,
+): Finding | undefined {
+  const named = ruling?.ruling === "duplicate" ? earlier.get(ruling.same_as) : undefined;
+  if (named) {
+    // Whoever dismissed something milder has not dismissed this.
+    const outgrowsDismissal = !!named.dismissal && finding.severity === "blocker" && isWorse(finding, named);
+    return outgrowsDismissal ? undefined : named;
+  }
+  return [...earlier.values()].find((old) => hasSameCode(old, finding) && !isWorse(finding, old));
+}
+
+/** What a repeat does to the earlier finding: it unfolds it, makes it worse, or changes nothing. */
+export function raisedAgain(old: Finding, repeat: Finding, ruling: Ruling | undefined): RaisedAgain | undefined {
+  if (old.dismissal || repeat.folded) return undefined;
+  // A duplicate shares the fate of its original, unless the chair says otherwise by keeping it.
+  const sharesFold =
+    old.folded === "there before" || (old.folded === "dismissed before" && repeat.severity !== "blocker");
+  if (sharesFold && ruling?.ruling !== "keep") return undefined;
+  const unfolds = !!old.folded && !!ruling;
+  if (!unfolds && !isWorse(repeat, old)) return undefined;
+  return { id: old.id, how: "raised again", severity: repeat.severity };
+}
