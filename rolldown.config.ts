@@ -8,6 +8,10 @@ export default defineConfig([
   {
     input: { index: "src/action/main.ts" },
     platform: "node",
+    // @actions/core imports a whole HTTP client for a function that we never call.
+    treeshake: {
+      moduleSideEffects: [{ test: /[\\/](@actions[\\/].*|(undici|tunnel)[\\/]index\.js)$/, sideEffects: false }],
+    },
     output: { ...output, dir: "dist/action", entryFileNames: "[name].mjs", chunkFileNames: "[name]-[hash].mjs" },
   },
   // Bundling halves the command's start-up. The server's libraries load files of their own, and stay outside.
