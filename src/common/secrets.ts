@@ -1,61 +1,66 @@
-import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import { unique } from "./lists.ts";
-import { mapStrings, splitLines } from "./text.ts";
+import { assignedSecrets } from "./secrets/assigned.ts";
+import { copiesOf, uniqueAmong } from "./secrets/copies.ts";
+import { embeddedSecrets, manifestSecrets } from "./secrets/embedded.ts";
+import { lineBefore, opensText, type Span, type Syntax, syntaxOf } from "./secrets/place.ts";
+import { privateKeys } from "./secrets/private-keys.ts";
+import { isRandom } from "./secrets/values.ts";
+import { vendorSecrets } from "./secrets/vendors.ts";
+import { mapStrings } from "./text.ts";
 
 export const MASK = "[masked secret]";
-
-/** Secretlint knows vendors' formats. These add plain passwords, and keys that it sees only a piece of. */
-const PATTERNS = [
-  /(?:password|passwd|secret|token|api[_-]?key)["']?\s{0,3}[:=]\s{0,3}["']((?=[^"'\s]{0,200}\d)(?=[^"'\s]{0,200}[a-z])[^"'\s${}<>]{8,200})["']/gi,
-  /^(?:export )?[A-Z_]{0,40}(?:PASSWORD|SECRET|TOKEN|API_KEY)=([^"'\s$<>(){}]{8,})$/gm,
-  /_authToken=([^\s$"']{8,})/g,
-  /\b((?:AKIA|ASIA)[A-Z0-9]{16})\b/g,
-  /PRIVATE KEY-----((?:\s|\\n)+(?:[A-Za-z0-9+/=]{20,}(?:\s|\\n)*)+)/g,
-];
-
-type Reported = { message: Record<string, unknown> };
-
-/**
- * Calls the rules without @secretlint/core, whose profiler keeps every call in memory and whose
- * comment filter would let a diff switch detection off. The secret comes from the message's data,
- * because some rules report a range that misses it.
- */
-function findSecrets(content: string): string[] {
-  const found = PATTERNS.flatMap((pattern) => [...content.matchAll(pattern)].map((match) => match[1] ?? ""));
-  const context = {
-    createTranslator: () => (_id: string, data: object) => data,
-    report: ({ message }: Reported) => {
-      for (const [name, value] of Object.entries(message)) if (name !== "typeName") found.push(String(value));
-    },
-  };
-  for (const rule of rules) {
-    if (rule.meta.id.endsWith("filter-comments")) continue;
-    rule.create(context as never, {}).file?.({ content, filePath: "text", ext: "" } as never);
-  }
-  // Line by line, so that line numbers hold and a key is masked inside a diff too.
-  const lines = found.flatMap(splitLines).map((line) => line.trim());
-  return unique(lines).filter((line) => line.length >= 8 && !/^-----[A-Z ]+-----$/.test(line));
-}
-
-/** Masks secrets in every string of some plain data. `context` is more text in which to look for them. */
-export function masked<T>(value: T, context = ""): T {
-  const texts = [context];
-  mapStrings(value, (text) => String(texts.push(text)));
-  const secrets = findSecrets(texts.join("\n")).sort((a, b) => b.length - a.length);
-  if (secrets.length === 0) return value;
-  const pattern = new RegExp(secrets.map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
-  return mapStrings(value, (text) => text.replace(pattern, MASK));
-}
 
 /** A text with its secrets masked. It has as many lines as before, and `lines` numbers the masked ones from 1. */
 export type MaskedText = { text: string; lines: number[] };
 
-/** Masks versions or pieces of one file alike, such as the whole file and the two sides of its diff. */
-export function maskVersions(_path: string, texts: string[]): MaskedText[] {
-  return masked(texts).map((text, version) => {
-    const before = splitLines(texts[version] ?? "");
-    return { text, lines: splitLines(text).flatMap((line, index) => (line === before[index] ? [] : index + 1)) };
-  });
+function findSecrets(text: string, syntax: Syntax): Span[] {
+  // A name in source can have a token's form, as `SG.client.send` has SendGrid's.
+  const isToken = ({ from, to }: Span): boolean =>
+    syntax !== "source" || isRandom(text.slice(from, to)) || opensText(lineBefore(text, from));
+  return [
+    ...vendorSecrets(text).filter(isToken),
+    ...privateKeys(text),
+    ...embeddedSecrets(text),
+    ...manifestSecrets(text),
+    ...assignedSecrets(text, syntax),
+  ];
 }
 
+/** No span holds a line end, so the lines keep their numbers. */
+function maskSpans(text: string, spans: Span[]): MaskedText {
+  const pieces: string[] = [];
+  const lines = new Set<number>();
+  let line = 1;
+  let done = 0;
+  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
+    if (from >= done) {
+      const kept = text.slice(done, from);
+      pieces.push(kept, MASK);
+      line += kept.split("\n").length - 1;
+      lines.add(line);
+    }
+    done = Math.max(done, to);
+  }
+  return { text: pieces.join("") + text.slice(done), lines: [...lines] };
+}
+
+/** Masks each secret where it was found, and a random one wherever else it stands in any of the texts. */
+function maskTogether(texts: string[], syntax: Syntax): MaskedText[] {
+  const found = texts.map((text) => ({ text, spans: findSecrets(text, syntax) }));
+  const unique = uniqueAmong(found.flatMap(({ text, spans }) => spans.map(({ from, to }) => text.slice(from, to))));
+  return found.map(({ text, spans }) => maskSpans(text, spans.concat(copiesOf(unique, text, syntax))));
+}
+
+/** Masks versions or pieces of one file alike, such as the whole file and the two sides of its diff. */
+export const maskVersions = (path: string, texts: string[]): MaskedText[] => maskTogether(texts, syntaxOf(path));
+
 export const maskFile = (path: string, text: string): MaskedText => maskVersions(path, [text])[0] as MaskedText;
+
+/** Masks every string of some plain data, as prose: what people and models wrote, or a line for the log. */
+export function masked<T>(value: T, context = ""): T {
+  const texts = [context];
+  mapStrings(value, (text) => String(texts.push(text)));
+  // One look at all of it is far quicker than one for each string, and mostly finds nothing.
+  if (findSecrets(texts.join("\n"), "prose").length === 0) return value;
+  const safe = new Map(maskTogether(texts, "prose").map(({ text }, index) => [texts[index], text]));
+  return mapStrings(value, (text) => safe.get(text) ?? text);
+}

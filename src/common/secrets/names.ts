@@ -1,0 +1,37 @@
+/** How well a name says that it holds a secret. The less it does, the more the value must look like one. */
+export type Certainty = "sure" | "likely" | "possible";
+
+/** Every name of a secret has one of these in it. */
+export const NAME_HINT = "pass|pwd|pw\\b|secret|token|key|auth|cred|salt|pepper|sig|cookie|session";
+
+const SURE =
+  /(password|passwd|passphrase|secret|(store|key|require|master|ssh)pass|(api|access|secret|private|signing|encryption|master|account|license|app) ?key( base)?|(api|auth|access|refresh|bearer|bot) ?token|(db|database|mysql|pg|redis|smtp|mail|ftp|admin|root|user|ssh|ldap|proxy) ?(pass|pwd|pw))$/;
+const LIKELY = /(token|\b(pass|pwd|pw|auth|authorization|credentials?|creds|salt|pepper))$/;
+const POSSIBLE = /\b(password|secrets?|tokens?|(api)?keys?|sig|cookie|session ?(id)?)\b/;
+
+/** Endings that tell one copy of a secret from another. */
+const VARIANT = /( (\d+|v|prod|production|staging|dev|test|live|old|new|value|data|plain|b|base|hex))+$/;
+/** These name something about a secret, or a key that is none. */
+const HARMLESS =
+  /\b(name|url|uri|path|file|type|hash|sha|header|prefix|pattern|regex|chars|ref|arn|(key|secret|token) id)$|\b(public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|page|next) ?(key|token)/;
+
+const wordsOf = (name: string): string =>
+  (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).join(" ").toLowerCase();
+
+export function certaintyOf(name: string): Certainty | undefined {
+  const words = wordsOf(name);
+  const stem = words.replace(VARIANT, "");
+  if (HARMLESS.test(stem)) return undefined;
+  if (SURE.test(stem) || SURE.test(words)) return "sure";
+  if (LIKELY.test(stem)) return "likely";
+  return POSSIBLE.test(stem) ? "possible" : undefined;
+}
+
+/** As in `ACCESS_TOKEN = "access_token"`, or `API_KEY = "X-Api-Key"`: a constant that spells a name. */
+export function spellsName(name: string, value: string): boolean {
+  if (/\d/.test(value)) return false;
+  const [named, spelled] = [wordsOf(name), wordsOf(value)];
+  const isVariable = /^[A-Z]+(_[A-Z]+)+$/.test(value);
+  const isSame = named.replaceAll(" ", "").includes(spelled.replaceAll(" ", ""));
+  return isVariable || isSame || (named.includes(" ") && spelled.endsWith(named));
+}

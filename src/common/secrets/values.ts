@@ -1,0 +1,53 @@
+/** A value that stands for a secret kept elsewhere, or for none. */
+const REFERENCE =
+  /^(\$[A-Za-z_][A-Za-z_\d]*|\$\d|%\w+%|%\(?\w+\)?s?|\{[\w.]*\}|<.*>|\[[a-z_ ]+\]?|@\w+@|__\w+__|![A-Z]?[a-z]+|[*&][a-z_-]+)$/;
+const LOCATION =
+  /^(\.{0,2}|~)\/[a-z_.][\w.-]*(\/[\w.-]+)*\/?$|^[a-z][a-z\d+]*:\/\/|^arn:|^ENC[[(]|\.(pem|key|json|txt|ya?ml|p12|jks)$/;
+const FILLER =
+  /^(.)\1*$|\.\.\.|…|\*\*\*|x{5}|placeholder|^your[-_ ]|[-_]here$|^\[masked|^[\^~<>=]*v?\d+\.[\dx*]+\.[\dx*]+/i;
+const KEYWORD =
+  /^(true|false|yes|no|on|off|null|nil|none|undefined|empty|required|optional|inherit|read|write|string|str|text|number|int|bool|boolean|object|function|any|bearer|basic|include|omit|same-origin)$/i;
+
+export const isPlaceholder = (value: string): boolean =>
+  [REFERENCE, LOCATION, FILLER, KEYWORD].some((pattern) => pattern.test(value));
+
+/** What runs inside a string, or ends the comment or the string that seemed to hold the value. */
+const BREAKS_OUT = /[$#]\{|\{\{|\{[a-z_][\w.]*\}|^\$\(|`|\/\*|\*\/|<[?%/]|[?%]>|-->|[;|&]\.?\/|\|(ba)?sh\b/;
+const EXPRESSION = /(?<!\w[@#!]?)[A-Za-z_$][\w$]*(\(.*\)|\[.*\])|\$\(.*\)|^[+,.;)].*[+,.;(]$|;.*=|[=!]==|&&|\|\|/;
+
+/** A generated password can hold brackets by chance. It then has a spread of symbols, and no punctuation of code. */
+function isJumble(value: string): boolean {
+  const symbols = new Set(value.match(/[!@#%^&*~?]/g));
+  return symbols.size >= 2 && /\d/.test(value) && !/[.;,'"\s]|\(\)[+&|]/.test(value);
+}
+
+/** Such a value is never masked, or any code could be hidden from the seats by calling it a secret. */
+export const isCode = (value: string): boolean =>
+  BREAKS_OUT.test(value) || (EXPRESSION.test(value) && !isJumble(value));
+
+const isWord = (letters: string): boolean => /[aeiouy]/i.test(letters) && !/[^aeiouy]{5}|(.)\1\1/i.test(letters);
+
+const MIN_RANDOM = 12;
+/** In a name that a person made up, more of the characters than this belong to words. */
+const WORDY_SHARE = 0.65;
+
+/** Whether the value is so unlike a name that it can be nothing else, wherever it stands. */
+export function isRandom(value: string): boolean {
+  const characters = value.replace(/[^A-Za-z\d]/g, "");
+  if (characters.length < MIN_RANDOM || new Set(characters).size < 8) return false;
+  const words = (value.match(/[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|(?<![a-z\d])[A-Z]{3,}(?![a-z\d])/g) ?? []).filter(isWord);
+  return words.join("").length < characters.length * WORDY_SHARE;
+}
+
+/** Whether the value looks like a password, and not like a word or a name in code. */
+export function isPasswordLike(value: string): boolean {
+  if (value.length < 6 || /\s/.test(value)) return false;
+  if (isRandom(value)) return true;
+  const isDottedName = /^[A-Za-z_$][\w$]*(\??\.[A-Za-z_$][\w$]*)+!?$/.test(value);
+  return !isDottedName && /\p{L}/u.test(value) && /\d|\w[!@#$%^&*]/.test(value);
+}
+
+/** A few plain words, unlike a message or a command. */
+export const isPassphrase = (value: string): boolean =>
+  /^[a-z\d]{3,}( [a-z\d]{3,}){1,23}$/.test(value) &&
+  !/\b(the|not|for|and|must|your|enter|invalid|missing|required|password|token|sudo|curl|npm|npx|node)\b/.test(value);
