@@ -27,20 +27,39 @@ export function fenceAfter(line: string, open: string | undefined): string | und
   return fence.startsWith("`") && rest.includes("`") ? undefined : fence;
 }
 
-/** Drops what GitHub hides from readers: HTML comments outside code, and invisible tag characters. */
-export function visible(markdown: string): string {
+/** For each line, whether a later line of its paragraph closes an HTML comment. */
+function closedBelow(lines: string[]): boolean[] {
+  const closed = lines.map(() => false);
+  for (let index = lines.length - 2; index >= 0; index--) {
+    const next = lines[index + 1] ?? "";
+    closed[index] = next.includes("-->") || (next.trim() !== "" && closed[index + 1] === true);
+  }
+  return closed;
+}
+
+/**
+ * Drops HTML comments outside code, and invisible tag characters. It needs no parser, so it serves to find a command
+ * and to read our own comments. For what a seat reads of others' Markdown, see `visible.ts`.
+ */
+export function withoutComments(markdown: string): string {
+  const lines = markdown.replace(/[\u{e0000}-\u{e007f}]/gu, "").split(/\r\n?|\n/);
+  const closed = closedBelow(lines);
   let fence: string | undefined;
   let hidden = false;
   const shown: string[] = [];
-  for (const whole of markdown.replace(/[\u{e0000}-\u{e007f}]/gu, "").split(/\r\n?|\n/)) {
+  for (const [index, whole] of lines.entries()) {
     if (!hidden) fence = fenceAfter(whole, fence);
     if (fence) {
       shown.push(whole);
       continue;
     }
+    const tokens = whole.split(/(`[^`<>]*<!--[^`]*`|<!--|-->)/);
+    const lastClose = tokens.findLastIndex((token) => token.includes("-->"));
+    // In the middle of a sentence, a comment that its paragraph does not close is mere text.
+    const mayStayOpen = closed[index] || /^[\s>*+-]*</.test(whole);
     let line = "";
-    for (const token of whole.split(/(`[^`<>]*<!--[^`]*`|<!--|-->)/)) {
-      if (token === "<!--") hidden = true;
+    for (const [position, token] of tokens.entries()) {
+      if (token === "<!--" && (mayStayOpen || position < lastClose)) hidden = true;
       else if (!hidden) line += token;
       else if (token.includes("-->")) hidden = false;
     }
@@ -48,3 +67,5 @@ export function visible(markdown: string): string {
   }
   return shown.join("\n");
 }
+
+export const visible = withoutComments;

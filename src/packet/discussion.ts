@@ -1,82 +1,85 @@
+import { dropInvisible } from "../common/invisible.ts";
 import { masked } from "../common/secrets.ts";
 import { paragraphs, tagged } from "../common/tagged.ts";
-import { clip, visible } from "../common/text.ts";
+import { clip } from "../common/text.ts";
+import { tokensIn } from "../common/tokens.ts";
+import { visible } from "../common/visible.ts";
+import { blindfold } from "./blindfold.ts";
 import type { Comment, Discussion } from "./ports.ts";
 
 const MAX_DESCRIPTION = 20_000;
 const MAX_LINKED = 6000;
 const MAX_COMMENT = 6000;
 const MAX_DISCUSSION = 30_000;
-/** Fewer letters than this could match a verdict by chance. */
-const TELLING_LENGTH = 24;
+/** For a small context the caps shrink by this much at a time, down to the least share. */
+const SHRINK = 0.7;
+const LEAST_SHARE = 0.01;
 
 const BARE_COMMAND = /^\s*\/(council|huddle|6hats)(\s+([-—–]+[a-z]+\b|[#\d,]+|help|cancel))*\s*$/i;
 
-/** Letters and digits alone, since quoting changes markup and wrapping. */
-const gist = (text: string): string => text.replace(/<[^<>]*>|\]\([^()]*\)|[^\p{L}\p{N}]/gu, "").toLowerCase();
-
-/** Makes the function that removes from a person's text what they took from a verdict posted before it. */
-function blindfold({ verdicts, comments, body }: Discussion): (text: string, at?: string) => string {
-  const ours = verdicts.map(({ body, at }) => ({ gist: gist(visible(body)), at }));
-  const theirs = ours.length ? comments.map(({ body, at }) => ({ gist: gist(body), at })) : [];
-  return (text, at = "9999") => {
-    const isOurs = (line: string): boolean => {
-      const words = gist(line);
-      const quoted = /^\s*>/.test(line);
-      // The description can be edited at any time, so there only a marked quote is known to be one.
-      if (words.length < (quoted ? 1 : TELLING_LENGTH) || (!quoted && text === body)) return false;
-      const source = ours.find((verdict) => verdict.at <= at && verdict.gist.includes(words));
-      return !!source && (quoted || !theirs.some((comment) => comment.at < source.at && comment.gist.includes(words)));
-    };
-    if (BARE_COMMAND.test(text)) return "";
-    const lines = visible(text).split("\n");
-    return lines
-      .filter((line) => !isOurs(line))
-      .join("\n")
-      .replace(/^ *>[> ]*$/gm, "")
-      .trim();
+/** Makes the functions that give people's Markdown as GitHub shows it, masked and free of earlier verdicts. */
+function cleaners(discussion: Discussion) {
+  const blind = blindfold(discussion);
+  const tidy = (text: string): string => masked(text.replace(/^ *>[> ]*$/gm, "").trim());
+  const isBare = (text: string): boolean => BARE_COMMAND.test(text);
+  return {
+    comment: ({ body, at }: Comment): string => (isBare(body) ? "" : tidy(blind(visible(body), { at }))),
+    description: (body: string): string => (isBare(body) ? "" : tidy(blind(visible(body), { onlyMarkedQuotes: true }))),
+    topic: (topic: string): string => tidy(blind(visible(topic, { keepsBareTags: true }), {})),
   };
 }
 
-/** Writers' comments first, then the newest, until the discussion's own cap. */
-function chosen(comments: Comment[], clean: (text: string, at: string) => string): string[] {
+/** Writers' comments first, then the newest, until the discussion's own cap. They stay in their order. */
+function chosenComments(comments: Comment[], clean: (comment: Comment) => string, share: number): string {
   const kept = new Map<Comment, string>();
-  let left = MAX_DISCUSSION;
-  let unseen = comments.length;
+  let left = MAX_DISCUSSION * share;
   for (const comment of comments.toReversed().sort((a, b) => Number(b.writer) - Number(a.writer))) {
-    const body = clip(masked(clean(comment.body, comment.at)), MAX_COMMENT);
-    const text = tagged("comment", body, { by: comment.author, role: comment.writer ? "maintainer" : undefined });
+    const role = comment.writer ? "maintainer" : undefined;
+    const text = tagged("comment", clip(clean(comment), MAX_COMMENT * share), { by: comment.author, role });
     if (text.length > left) break;
     left -= text.length;
-    unseen--;
     kept.set(comment, text);
   }
+  const unseen = comments.length - kept.size;
   const note = unseen ? `(${unseen} more comments did not fit.)` : "";
-  return [...comments.map((comment) => kept.get(comment) ?? ""), note].filter(Boolean);
+  return [...comments.map((comment) => kept.get(comment)), note].filter(Boolean).join("\n");
 }
 
-/** What people wrote, and the topic: masked, without hidden text, and free of earlier verdicts. */
-export function describe(discussion: Discussion, topic: string): { text: string; topic: string } {
-  const { title, body, author, comments, linked, failingChecks } = discussion;
-  const clean = blindfold(discussion);
-  const issues = masked(linked).flatMap(({ number, title, body, decision = "" }) => [
-    tagged("linked_issue", clip(`${title}\n\n${visible(body)}`, MAX_LINKED), { number }),
-    tagged("decision_record", clip(decision, MAX_LINKED), { issue: number }),
-  ]);
-  const text = paragraphs(
-    tagged("title", masked(visible(title)), { by: author }),
-    tagged("description", clip(masked(clean(body)), MAX_DESCRIPTION)),
-    ...issues,
-    chosen(comments, clean).join("\n"),
-    tagged("failing_checks", clip(masked(failingChecks.join("\n")), MAX_LINKED)),
-  );
-  return { text, topic: masked(clean(topic)) };
+/** A title is not Markdown: GitHub shows it as it was typed. */
+const plain = (text: string): string => masked(dropInvisible(text));
+
+/** What people wrote, within `maxTokens`, and the topic. */
+export function describe(
+  discussion: Discussion,
+  topic: string,
+  maxTokens = Number.POSITIVE_INFINITY,
+): { text: string; topic: string } {
+  const clean = cleaners(discussion);
+  const description = clean.description(discussion.body);
+  const linked = discussion.linked.map(({ number, title, body, decision = "" }) => ({
+    number,
+    issue: `${plain(title)}\n\n${masked(visible(body))}`,
+    decision: masked(visible(decision)),
+  }));
+
+  const within = (share: number): string =>
+    paragraphs(
+      tagged("title", plain(discussion.title), { by: discussion.author }),
+      tagged("description", clip(description, MAX_DESCRIPTION * share)),
+      ...linked.flatMap(({ number, issue, decision }) => [
+        tagged("linked_issue", clip(issue, MAX_LINKED * share), { number }),
+        tagged("decision_record", clip(decision, MAX_LINKED * share), { issue: number }),
+      ]),
+      chosenComments(discussion.comments, clean.comment, share),
+      tagged("failing_checks", clip(plain(discussion.failingChecks.join("\n")), MAX_LINKED * share)),
+    );
+
+  let text = within(1);
+  for (let share = SHRINK; tokensIn(text) > maxTokens && share > LEAST_SHARE; share *= SHRINK) text = within(share);
+  return { text, topic: clean.topic(topic) };
 }
 
 export function cleanComments(discussion: Discussion): Comment[] {
-  const clean = blindfold(discussion);
-  return discussion.comments.map((comment) => ({
-    ...comment,
-    body: clip(masked(clean(comment.body, comment.at)), MAX_COMMENT),
-  }));
+  const clean = cleaners(discussion);
+  return discussion.comments.map((comment) => ({ ...comment, body: clip(clean.comment(comment), MAX_COMMENT) }));
 }
