@@ -1,15 +1,20 @@
-import type { Nodes, Parent, PhrasingContent, Root, RootContent } from "mdast";
+import type { Nodes, Parent, PhrasingContent, RootContent } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown, gfmToMarkdown } from "mdast-util-gfm";
 import { toMarkdown } from "mdast-util-to-markdown";
 import { gfm } from "micromark-extension-gfm";
 import { mapStrings } from "../common/text.ts";
+import { isDeeplyNested } from "../common/untangled.ts";
 
 export const ZERO_WIDTH = "\u200b";
 
 /** Parsing takes quadratic time and deep stacks on nested markup, which no honest answer has this much of. */
 const TANGLED = /(?:[>*_[\]~+-]\s?){40}/;
+const WIDE_ROW = /^(?:[^|\n]*\|){40}/m;
 const MAX_MARKS = 600;
+const MAX_DEPTH = 24;
+/** Escaping alone makes a text at most this many times as long. Padding a table or indenting can go far beyond. */
+const MAX_GROWTH = 5;
 const PLAIN = /^[\p{L}\p{N} ,.;:'"()/?!%@#·-]*$/u;
 const ACTIVE_FENCE = /^(suggestion|mermaid|math|geojson|topojson|stl)/i;
 
@@ -89,16 +94,30 @@ const UNDERSCORE = "\ufdd0";
 const writing = { extensions: [gfmToMarkdown({ tablePipeAlign: false })], bullet: "-" as const };
 const write = (node: Nodes): string => toMarkdown(node, writing).trimEnd();
 
-function parse(markdown: string): Root {
-  const tangled = TANGLED.test(markdown) || (markdown.match(/[*[\]~>]/g)?.length ?? 0) > MAX_MARKS;
-  if (tangled) return { type: "root", children: [paragraph({ type: "text", value: markdown })] };
-  const tree = fromMarkdown(markdown.replaceAll("_", UNDERSCORE), parsing);
-  return markdown.includes("_") ? mapStrings(tree, (value) => value.replaceAll(UNDERSCORE, "_")) : tree;
+const isTangled = (markdown: string): boolean =>
+  TANGLED.test(markdown) ||
+  WIDE_ROW.test(markdown) ||
+  isDeeplyNested(markdown) ||
+  (markdown.match(/[*[\]~>]/g)?.length ?? 0) > MAX_MARKS;
+
+const isDeeperThan = (depth: number, node: Nodes): boolean =>
+  depth < 0 || ("children" in node && node.children.some((child) => isDeeperThan(depth - 1, child)));
+
+/** Nothing when the markup is too much to keep. */
+function formatted(markdown: string): string | undefined {
+  if (isTangled(markdown)) return undefined;
+  const parsed = fromMarkdown(markdown.replaceAll("_", UNDERSCORE), parsing);
+  if (isDeeperThan(MAX_DEPTH, parsed)) return undefined;
+  const tree = markdown.includes("_") ? mapStrings(parsed, (value) => value.replaceAll(UNDERSCORE, "_")) : parsed;
+  const written = write({ type: "root", children: rewriteAll(tree) });
+  return written.length > MAX_GROWTH * markdown.length + 100 ? undefined : written;
 }
 
 /** Others' Markdown with its formatting kept, and nothing that pings, loads, links or stays open. */
-export const inert = (markdown: string): string =>
-  write({ type: "root", children: rewriteAll(parse(printable(markdown))) });
+export function inert(markdown: string): string {
+  const safe = printable(markdown);
+  return formatted(safe) ?? write(paragraph(text(safe.replace(/^[ \t]+/gm, ""))));
+}
 
 /** The same for a slot inside one of our lines. */
 export function inertLine(markdown: string): string {

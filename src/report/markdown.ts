@@ -1,6 +1,6 @@
 import { pack, unique } from "../common/lists.ts";
 import { fenceAfter } from "../common/text.ts";
-import { type Block, folded, type Inline, joined, md } from "./blocks.ts";
+import { type Block, folded, type Inline, joined, type Line, md } from "./blocks.ts";
 import { fenced, inert, inertHtml, inertLine, inertSpan, printable, ZERO_WIDTH } from "./inert.ts";
 import type { Minutes } from "./report.ts";
 
@@ -9,6 +9,7 @@ const CHUNK = 40_000;
 /** Text is made inert a piece at a time. Escaping can make a piece up to five times as long. */
 const PIECE = 7000;
 const MAX_EDGES = 200;
+const LINE_BREAK = "  \n";
 
 export type Style = {
   said?: Minutes["said"];
@@ -81,11 +82,24 @@ function titled({ title, folded, blocks }: Extract<Block, { title: string }>, st
   );
 }
 
-export const spoken = ({ seat, tags, lead, rest }: Minutes["said"][number], fold: boolean): Block[] => [
-  joined([md`**${seat}**`, ...tags.filter(Boolean)], " · "),
-  lead,
-  ...(fold ? [folded("Reasons and detail", ...rest)] : rest),
-];
+type Words = Minutes["said"][number];
+
+const speaker = ({ seat, tags }: Words): Line => joined([md`**${seat}**`, ...tags.filter(Boolean)], " · ");
+
+export const spoken = (words: Words, _fold?: boolean): Block[] => [speaker(words), words.lead, ...words.rest];
+
+/** Each seat's lead under its name, and then one fold with the reasons of all. */
+function round(said: Words[]): Block[] {
+  const leads = said.flatMap((words): Block[] => {
+    const { lead } = words;
+    const isOneLine = typeof lead === "string" && lead.trim() !== "" && !lead.includes("\n");
+    return isOneLine ? [joined([speaker(words), lead], LINE_BREAK)] : [speaker(words), lead];
+  });
+  const reasons = said
+    .filter(({ rest }) => render(rest).length > 0)
+    .flatMap(({ seat, rest }) => [md`**${seat}**`, ...rest]);
+  return [...leads, folded("Their reasons", ...reasons)];
+}
 
 function chunksOf(block: Block, style: Style): string[] {
   if (typeof block === "string") return prose(block);
@@ -95,13 +109,7 @@ function chunksOf(block: Block, style: Style): string[] {
   if ("title" in block) return titled(block, style);
   if ("listing" in block)
     return block.listing ? piecesOf(printable(block.listing)).map((lines) => fenced(lines.join("\n"))) : [];
-  if ("round" in block) {
-    const said = style.said?.filter(({ round }) => round === block.round) ?? [];
-    return render(
-      said.flatMap((words) => spoken(words, true)),
-      style,
-    );
-  }
+  if ("round" in block) return render(round(style.said?.filter((words) => words.round === block.round) ?? []), style);
   const bullet = (index: number): string =>
     ({ numbers: `${index + 1}.`, tasks: "- [ ]", plain: "-" })[block.style ?? "plain"];
   return lineChunks(block.list.map((item, index) => `${bullet(index)} ${inline(item)}`));

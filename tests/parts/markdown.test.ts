@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { findCommand } from "../../src/command/find.ts";
 import { paginate } from "../../src/publish/pages.ts";
 import { folded, md } from "../../src/report/blocks.ts";
+import { inertLog } from "../../src/report/inert.ts";
 import { render, toText } from "../../src/report/markdown.ts";
 import { recordsIn, seal } from "../../src/state/records.ts";
 
@@ -128,6 +129,28 @@ test.each([
         .split([...text][0]).length - 1,
     ).toBe(text.split([...text][0]).length - 1);
   }
+});
+
+test.each([
+  ["a list nested by indenting", Array.from({ length: 1000 }, (_, depth) => `${"  ".repeat(depth)}- x`).join("\n")],
+  ["a numbered list nested on one line", `${"1. ".repeat(1000)}x`],
+  ["lists and quotes in turn", `${"-  > 1) ".repeat(500)}x`],
+  ["a table whose rows are all short", `${"|x".repeat(35)}\n${"|-".repeat(35)}\n${"x\n".repeat(2000)}`],
+])("%s is kept, shallow enough for a terminal to draw", (_, text) => {
+  const depthOf = (node) => 1 + Math.max(0, ...(node.children ?? []).map(depthOf));
+  const chunks = render([text]);
+  expect(chunks.join("").match(/x(?!20)/g)).toHaveLength(text.match(/x/g).length);
+  for (const chunk of chunks) {
+    expect(chunk.length).toBeLessThanOrEqual(40_000);
+    expect(depthOf(fromMarkdown(chunk))).toBeLessThan(30);
+  }
+});
+
+test("a log gets no command to a runner and no escape code, and reads the same", () => {
+  const text = "::error::a\n  ::stop-commands::b\nsee ##[error]c, std::vector";
+  const logged = inertLog(`\u001b${text.replace("::stop", ":\r:stop")}`);
+  expect(logged).not.toMatch(/^\s*::|##\[/m);
+  expect(logged.replaceAll("\u200b", "")).toBe(text);
 });
 
 test("a record of any size comes back whole from its pages, and not at all without one of them", () => {
