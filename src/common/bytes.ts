@@ -5,3 +5,9 @@ export function textOf(bytes: Uint8Array): string | undefined {
   const text = legacyHookDecode(bytes, "utf-8");
   return text.includes("\0") ? undefined : text;
 }
+
+export function requireText(bytes: Uint8Array): string {
+  const text = textOf(bytes);
+  if (text === undefined) throw new Error("The file is binary.");
+  return text;
+}

@@ -1,58 +1,90 @@
-import { parsePatch } from "diff";
+import { parsePatch, type StructuredPatch } from "diff";
 import { Failure, messageOf } from "../common/failure.ts";
 import type { ChangedFile } from "../packet/ports.ts";
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a diff saved from a terminal keeps its colours
-const COLOURS = /\u001b\[[\d;]*m/g;
-const MAIL_SIGNATURE = /^-- \n\d+\.\d+.*$/gm;
+const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+const NO_FILE = "/dev/null";
 
-function tidied(diff: string): string {
-  const text = diff
-    .replace(diff.includes("\n") ? /\r+\n/g : /\r/g, "\n")
-    .replace(COLOURS, "")
-    .replace(MAIL_SIGNATURE, "");
-  const end = text.indexOf("\n", text.trimEnd().length);
-  // Editors add blank lines at the end, or trim the blank context that the last hunk counts on. Spare ones are ignored.
-  return `${end < 0 ? text : text.slice(0, end)}\n\n\n\n\n`;
-}
-
-/** The files of a unified diff, whether git or another tool made it. */
-export function filesIn(diff: string): ChangedFile[] {
-  let patches: ReturnType<typeof parsePatch>;
+function parse(text: string): StructuredPatch[] {
   try {
-    patches = parsePatch(tidied(diff));
+    return parsePatch(text);
   } catch (error) {
     throw new Failure(
       `The diff cannot be read: ${messageOf(error)}.`,
       "Save it again, unedited, with `git diff --output=FILE`.",
     );
   }
-  return patches.flatMap(
-    ({ oldFileName = "", newFileName = "", hunks, isBinary, isCreate, isDelete, isRename, isCopy }): ChangedFile[] => {
-      const prefixed =
-        [oldFileName, newFileName].every((name) => /^([abciwo]\/|\/dev\/null$)/.test(name)) &&
-        oldFileName !== newFileName;
-      const [oldPath = "", path = ""] = [oldFileName, newFileName].map((name) =>
-        prefixed ? name.replace(/^\w\//, "") : name.replace(/^\.\//, ""),
-      );
-      if (!path) return [];
-      const status =
-        isCreate || isCopy || oldPath === "/dev/null"
-          ? "added"
-          : isDelete || path === "/dev/null"
-            ? "removed"
-            : isRename
-              ? "renamed"
-              : "modified";
-      return [
-        {
-          path: status === "removed" ? oldPath : path,
-          oldPath: isRename ? oldPath : undefined,
-          status,
-          hunks,
-          opaque: isBinary ? "binary" : undefined,
-        },
-      ];
+}
+
+function pathsOf({ oldFileName = "", newFileName = "" }: StructuredPatch): string[] {
+  const names = [oldFileName, newFileName];
+  const isPrefixed = oldFileName !== newFileName && names.every((name) => name === NO_FILE || /^[abciwo]\//.test(name));
+  return names.map((name) => name.replace(isPrefixed ? /^\w\// : /^\.\//, ""));
+}
+
+function statusOf({
+  isCreate,
+  isCopy,
+  isDelete,
+  isRename,
+  oldFileName,
+  newFileName,
+}: StructuredPatch): ChangedFile["status"] {
+  if (isCreate || isCopy || oldFileName === NO_FILE) return "added";
+  if (isDelete || newFileName === NO_FILE) return "removed";
+  return isRename ? "renamed" : "modified";
+}
+
+/** `index` is git's line of the two contents' ids, and of the mode when that stays. It has one only if the content changed. */
+function fileOf(patch: StructuredPatch, index: RegExpExecArray | null): ChangedFile[] {
+  const [oldPath = "", newPath = ""] = pathsOf(patch);
+  const status = statusOf(patch);
+  const path = (status === "removed" ? oldPath : newPath) || patch.index;
+  if (!path) return [];
+  const [, blob, sameMode] = index ?? [];
+  const isEmpty = blob !== undefined && EMPTY_BLOB.startsWith(blob);
+  const hasNewContent = patch.isGit ? patch.isBinary || (blob !== undefined && !isEmpty) : true;
+  // A copy's hunks show only how it differs from its source.
+  const isHidden = patch.isCopy || (hasNewContent && patch.hunks.length === 0);
+  return [
+    {
+      path,
+      oldPath: status === "renamed" ? oldPath : undefined,
+      status,
+      hunks: isHidden ? [] : patch.hunks,
+      oldMode: patch.oldMode ?? sameMode,
+      mode: patch.newMode ?? sameMode,
+      blob: status === "removed" ? undefined : blob,
+      opaque: isHidden ? "no diff is available" : undefined,
     },
-  );
+  ];
+}
+
+/** Git prints a change of type, such as from a file to a link, as a removal and then an addition. */
+function joinChangesOfType(files: ChangedFile[]): ChangedFile[] {
+  const joined: ChangedFile[] = [];
+  for (const file of files) {
+    const last = joined.at(-1);
+    const changesType =
+      last?.path === file.path && last.status === "removed" && file.status === "added" && last.oldMode !== file.mode;
+    if (changesType)
+      joined.splice(-1, 1, {
+        ...file,
+        status: "modified",
+        oldMode: last.oldMode,
+        hunks: [...last.hunks, ...file.hunks],
+      });
+    else joined.push(file);
+  }
+  return joined;
+}
+
+/** The files of a unified diff, whether git or another tool made it. */
+export function parseDiff(diff: string): ChangedFile[] {
+  const sections = diff.split(/(?<=\n)(?=diff --git )/);
+  const files = sections.flatMap((section) => {
+    const index = /\nindex \w+\.\.(\w+)(?: (\d+))?\n/.exec(section);
+    return parse(section).flatMap((patch) => fileOf(patch, index));
+  });
+  return joinChangesOfType(files);
 }

@@ -3,7 +3,7 @@ import type { OpenPull, Pulls } from "../packet/pulls.ts";
 import { compare, listFiles } from "./changes.ts";
 import { type GitHub, query } from "./client.ts";
 import type { Nodes } from "./conversation-query.ts";
-import { readBlobs } from "./repository.ts";
+import { loadTexts, objectLoader } from "./objects.ts";
 
 const OPEN = `query OpenPulls($owner: String!, $repo: String!, $after: String) { repository(owner: $owner, name: $repo) {
   pullRequests(states: [OPEN], first: 50, after: $after) { pageInfo { hasNextPage endCursor } nodes {
@@ -44,6 +44,7 @@ const pullOf = (raw: RawPull): OpenPull => ({
 });
 
 export function openPulls(github: GitHub): Omit<Pulls, "comments" | "mayCommand"> {
+  const load = objectLoader(github);
   async function listFrom(after?: string): Promise<OpenPull[]> {
     const { nodes, pageInfo } = (await query<{ pullRequests: Nodes<RawPull> }>(github, OPEN, { after }, /\.commits\b/))
       .pullRequests;
@@ -70,6 +71,6 @@ export function openPulls(github: GitHub): Omit<Pulls, "comments" | "mayCommand"
         files.flatMap(({ previous_filename, filename }) => (previous_filename ? [[previous_filename, filename]] : [])),
       );
     },
-    readMany: (revision, paths) => readBlobs(github, revision, paths),
+    readMany: (revision, paths) => loadTexts(load, revision, paths),
   };
 }

@@ -30,7 +30,9 @@ export function excerpt(hunks: Hunk[], lines: string[]): string[] {
   const wanted = wantedLines(hunks, lines);
   const out: string[] = [];
   let next = 1;
-  const gap = (): unknown => out.length > 0 && out.at(-1) !== "…" && out.push("…");
+  const gap = (): void => {
+    if (out.length > 0 && out.at(-1) !== "…") out.push("…");
+  };
   const fillUpTo = (end: number): void => {
     for (; next < end && next <= lines.length; next++) {
       if (wanted[next]) out.push(numbered([lines[next - 1] ?? ""], next));

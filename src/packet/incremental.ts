@@ -2,7 +2,8 @@ import { paragraphs, tagged } from "../common/tagged.ts";
 import { clip } from "../common/text.ts";
 import type { Unread } from "../report/report.ts";
 import { type Fingerprints, sameEdits } from "./fingerprints.ts";
-import type { ReadChange, ShownFile } from "./read-change.ts";
+import type { ReadChange } from "./read-change.ts";
+import type { ShownFile } from "./show-file.ts";
 
 /** What an earlier verdict covered. */
 export type Reviewed = { commit: string; fingerprints: Fingerprints; unread: Unread[] };

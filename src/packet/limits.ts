@@ -5,8 +5,12 @@ export const MAX_FILES = 3000;
 export const MAX_DIFF_LINES = 300_000;
 /** A longer line is data, such as an inlined image, and only its start is shown. */
 export const MAX_LINE = 5000;
-/** A larger file is neither searched nor read. */
-export const MAX_FILE_BYTES = 2_000_000;
+/** A larger file is not searched. */
+export const MAX_SEARCHED_BYTES = 2_000_000;
+/** A larger file is not read at all. It leaves room for a notebook full of plots. */
+export const MAX_FILE_BYTES = 20_000_000;
+/** Enough of a file to tell its format. */
+export const START_BYTES = 8192;
 
 export const tooLarge = (
   size: string,

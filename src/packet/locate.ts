@@ -1,81 +1,107 @@
 import { type Hunk, rowsOf } from "../common/diff.ts";
+import { getOrCreate } from "../common/get-or-create.ts";
 import { clip, splitLines } from "../common/text.ts";
 import type { Anchor, Side } from "../findings/finding.ts";
 import { numbered } from "./excerpt.ts";
+import { readingsOf } from "./quotes.ts";
 
 const AROUND = 12;
 const MAX_AROUND = 6000;
 /** A shorter quote, such as `});`, is everywhere and so is evidence of nothing. */
 const MIN_QUOTE = 4;
 
+type Code = { text: string | undefined; hunks: Hunk[] };
+
 /** Consecutive lines of one side of a file, the first of which has the number `first`. */
-type Stretch = { lines: string[]; first: number };
-type Place = Omit<Anchor, "side" | "inDiff">;
+type Stretch = {
+  side: Side;
+  first: number;
+  lines: string[];
+  /** The lines without their whitespace, since models re-indent what they quote, and where each ends in that. */
+  squashed: string;
+  ends: number[];
+  /** On the old side, the numbers of the removed lines. A quote there must touch one. */
+  removed?: Set<number>;
+};
+
+type Occurrence = { stretch: Stretch; from: number; to: number };
 
 export const squashed = (code: string): string => code.replace(/\s+/g, "");
 
-/** Whitespace is ignored, since models re-indent what they quote. */
-function* occurrences(
-  { lines, first }: Stretch,
-  quote: string,
-): Generator<{ from: number; to: number; place(): Place }> {
+function stretchOf(side: Side, first: number, lines: string[]): Stretch {
   const pieces = lines.map(squashed);
-  const text = pieces.join("");
-  let line = 0;
-  let end = pieces[0]?.length ?? 0;
+  const ends: number[] = [];
+  for (const piece of pieces) ends.push((ends.at(-1) ?? 0) + piece.length);
+  return { side, first, lines, squashed: pieces.join(""), ends };
+}
+
+function sidesOf(hunk: Hunk): Stretch[] {
+  const rows = rowsOf(hunk);
+  const without = (mark: string): string[] => rows.flatMap((row) => (row.mark === mark ? [] : row.text));
+  const removed = new Set(rows.flatMap((row) => (row.mark === "-" ? row.old : [])));
+  return [
+    stretchOf("RIGHT", hunk.newStart, without("-")),
+    { ...stretchOf("LEFT", hunk.oldStart, without("+")), removed },
+  ];
+}
+
+/** Many findings can be about one long file, which is then prepared only once. */
+const prepared = new WeakMap<Code, Stretch[]>();
+
+const stretchesOf = (code: Code): Stretch[] =>
+  getOrCreate(prepared, code, () => {
+    const whole = code.text === undefined ? [] : [stretchOf("RIGHT", 1, splitLines(code.text))];
+    return [...whole, ...code.hunks.flatMap(sidesOf)];
+  });
+
+function* occurrencesIn(stretch: Stretch, quote: string): Generator<Occurrence> {
+  const { squashed: text, ends, first, removed } = stretch;
+  let [start, end] = [0, 0];
   for (let at = text.indexOf(quote); at >= 0; at = text.indexOf(quote, at + 1)) {
-    while (end <= at) end += pieces[++line]?.length ?? 0;
-    const from = line;
-    let to = line;
-    for (let reach = end; reach < at + quote.length; ) reach += pieces[++to]?.length ?? 0;
-    const start = Math.max(0, from - AROUND);
-    const place = (): Place => ({
-      from: first + from,
-      to: first + to,
-      lines: lines.slice(from, to + 1).join("\n"),
-      around: clip(numbered(lines.slice(start, to + AROUND + 1), first + start), MAX_AROUND),
-    });
-    yield { from: first + from, to: first + to, place };
+    while ((ends[start] as number) <= at) start++;
+    while ((ends[end] as number) < at + quote.length) end++;
+    const numbers = Array.from({ length: end - start + 1 }, (_, offset) => first + start + offset);
+    if (!removed || numbers.some((line) => removed.has(line))) yield { stretch, from: first + start, to: first + end };
   }
 }
 
-const sideOf = (hunk: Hunk, without: "+" | "-"): Stretch => ({
-  first: without === "+" ? hunk.oldStart : hunk.newStart,
-  lines: rowsOf(hunk).flatMap(({ mark, text }) => (mark === without ? [] : text)),
-});
+/** The nearest one on the side that was named, or else the nearest one. */
+function bestOccurrence(code: Code, quote: string, near: number, side: Side | undefined): Occurrence | undefined {
+  const distanceOf = ({ from, to }: Occurrence): number => Math.max(from - near, near - to, 0);
+  const nearestIn = (stretches: Stretch[]): Occurrence | undefined => {
+    let best: Occurrence | undefined;
+    for (const stretch of stretches) {
+      for (const found of occurrencesIn(stretch, quote)) {
+        if (!best || distanceOf(found) < distanceOf(best)) best = found;
+      }
+    }
+    return best;
+  };
+  const stretches = stretchesOf(code);
+  return (
+    nearestIn(stretches.filter((stretch) => stretch.side === side)) ??
+    nearestIn(stretches.filter((stretch) => stretch.side !== side))
+  );
+}
+
+function anchorOf({ stretch: { side, first, lines }, from, to }: Occurrence, hunks: Hunk[]): Anchor {
+  const start = Math.max(first, from - AROUND);
+  return {
+    side,
+    from,
+    to,
+    inDiff: side === "LEFT" || hunks.some(({ newStart, newLines }) => from >= newStart && to < newStart + newLines),
+    lines: lines.slice(from - first, to - first + 1).join("\n"),
+    around: clip(numbered(lines.slice(start - first, to - first + AROUND + 1), start), MAX_AROUND),
+  };
+}
 
 /** Finds a quote in the new file or among the removed lines, nearest the cited line. */
-export function locate(
-  file: { text: string | undefined; hunks: Hunk[] },
-  quoted: string,
-  near: number,
-  side?: Side,
-): Anchor | undefined {
-  const quote = squashed(quoted);
-  if (quote.length < MIN_QUOTE) return undefined;
-  let best: { distance: number; anchor(): Anchor } | undefined;
-  const consider = (from: number, to: number, on: Side, anchor: () => Anchor): void => {
-    const distance = Math.max(from - near, near - to, 0) + (side && side !== on ? 1e9 : 0);
-    if (!best || distance < best.distance) best = { distance, anchor };
-  };
-
-  const fresh =
-    file.text === undefined
-      ? file.hunks.map((hunk) => sideOf(hunk, "-"))
-      : [{ lines: splitLines(file.text), first: 1 }];
-  for (const stretch of fresh) {
-    for (const { from, to, place } of occurrences(stretch, quote)) {
-      const inDiff = (): boolean =>
-        file.hunks.some(({ newStart, newLines }) => from >= newStart && to < newStart + newLines);
-      consider(from, to, "RIGHT", () => ({ ...place(), side: "RIGHT", inDiff: inDiff() }));
-    }
+export function locate(code: Code, quoted: string, near: number, side?: Side): Anchor | undefined {
+  for (const reading of readingsOf(quoted)) {
+    const quote = squashed(reading.text);
+    const found = quote.length >= MIN_QUOTE && bestOccurrence(code, quote, near, reading.side ?? side);
+    if (found) return anchorOf(found, code.hunks);
   }
-  for (const hunk of file.hunks) {
-    const removed = rowsOf(hunk).flatMap((row) => (row.mark === "-" ? row.old : []));
-    for (const { from, to, place } of occurrences(sideOf(hunk, "+"), quote)) {
-      if (removed.some((line) => line >= from && line <= to))
-        consider(from, to, "LEFT", () => ({ ...place(), side: "LEFT", inDiff: true }));
-    }
-  }
-  return best?.anchor();
+  return undefined;
 }

@@ -1,19 +1,26 @@
 import { linesMarked } from "../common/diff.ts";
+import { showInvisible } from "../common/invisible.ts";
 import type { Recalled } from "../common/precedent.ts";
 import { masked } from "../common/secrets.ts";
 import { grouped, paragraphs, tagged } from "../common/tagged.ts";
-import { clip } from "../common/text.ts";
-import { tokensIn } from "../common/tokens.ts";
+import { clipToTokens, tokensIn } from "../common/tokens.ts";
 import type { Unread } from "../report/report.ts";
 import { describe } from "./discussion.ts";
 import { sameChange } from "./fingerprints.ts";
 import { readGuidelines } from "./guidelines.ts";
 import { focus, type Scope } from "./incremental.ts";
+import { type Names, namesOf } from "./names.ts";
 import { intoParts, PART_TOKENS, type Part, piecesOf } from "./parts.ts";
 import type { Subject } from "./ports.ts";
-import { type ReadChange, readChange, type ShownFile } from "./read-change.ts";
+import { describePrecedents } from "./precedents.ts";
+import { type ReadChange, readChange } from "./read-change.ts";
+import type { ShownFile } from "./show-file.ts";
 
-const MAX_FILE_LIST = 16_000;
+/** The overview may be as large as a part. These are the shares of that. */
+const SHARES = { discussion: 1 / 2, guidelines: 1 / 4, memory: 1 / 8, files: 1 / 8 };
+
+/** `wholeInHunks` spares `locate` a read. */
+type PacketFile = Pick<ShownFile, "path" | "oldPath" | "hunks" | "remarks" | "escaped"> & { wholeInHunks: boolean };
 
 /** What the seats read: masked, and free of earlier verdicts. */
 export type Packet = Omit<ReadChange, "files" | "unreadable"> & {
@@ -23,7 +30,9 @@ export type Packet = Omit<ReadChange, "files" | "unreadable"> & {
   /** The brief, the maintainers' guidelines, and the rules and decisions that the repository remembers. */
   overview: string;
   parts: Part[];
-  files: Pick<ShownFile, "path" | "oldPath" | "hunks">[];
+  partTokens: number;
+  files: PacketFile[];
+  names: Names;
   /** The files that no part shows whole, though they need a review. */
   unread: Unread[];
   leftOut: Unread[];
@@ -44,13 +53,25 @@ export type Reading = Scope & {
   memory?: Recalled;
 };
 
-function fileList({ files, unreadable, exempt }: ReadChange): string {
+function fileList({ files, unreadable, exempt }: ReadChange, maxTokens: number): string {
   const shown = files.map(({ path, oldPath, status, hunks }) => {
     const size = `+${linesMarked(hunks, "+").length} -${linesMarked(hunks, "-").length}`;
     return `${path} (${status}${oldPath ? ` from ${oldPath}` : ""}, ${size})`;
   });
   const others = [...unreadable, ...exempt].map(({ path, why }) => `${path} (not shown: ${why})`);
-  return tagged("changed_files", clip([...shown, ...others].join("\n"), MAX_FILE_LIST));
+  return tagged("changed_files", clipToTokens([...shown, ...others].map(onOneLine).join("\n"), maxTokens));
+}
+
+const onOneLine = (text: string): string => showInvisible(text).replaceAll("\n", "\\n");
+
+function describeMemory({ precedents }: Recalled, maxTokens: number): string {
+  const kept = [...precedents];
+  while (tokensIn(describePrecedents(kept)) > maxTokens) kept.pop();
+  return describePrecedents(kept);
+}
+
+function packetFileOf({ path, oldPath, status, hunks, remarks, escaped }: ShownFile): PacketFile {
+  return { path, oldPath, hunks, remarks, escaped, wholeInHunks: status === "added" || status === "removed" };
 }
 
 export async function buildPacket(subject: Subject, reading: Reading): Promise<Packet> {
@@ -68,14 +89,22 @@ export async function buildPacket(subject: Subject, reading: Reading): Promise<P
   const restFits = parts.length <= 1 && tokensIn(paragraphs(parts[0]?.text, ...rest)) <= partTokens;
 
   const { text, topic } = describe(subject.discussion, reading.topic);
-  const brief = paragraphs(text, fileList(change), tagged("topic", topic));
+  const brief = paragraphs(text, fileList(change, partTokens * SHARES.files), tagged("topic", topic));
   return {
     ...facts,
     topic,
     brief,
-    overview: paragraphs(masked(guidelines.text), brief, note, restFits && grouped("already_reviewed", rest)),
+    overview: paragraphs(
+      masked(guidelines.text),
+      describeMemory(memory, partTokens * SHARES.memory),
+      brief,
+      note,
+      restFits && grouped("already_reviewed", rest),
+    ),
     parts,
-    files: files.map(({ path, oldPath, hunks }) => ({ path, oldPath, hunks })),
+    partTokens,
+    files: files.map(packetFileOf),
+    names: namesOf(chosen),
     unread: unreadable,
     leftOut: change.exempt.map(({ path, why }) => ({ path, why })),
     since,

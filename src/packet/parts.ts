@@ -1,10 +1,11 @@
+import { showInvisible } from "../common/invisible.ts";
 import { pack, unique } from "../common/lists.ts";
 import { tagged } from "../common/tagged.ts";
 import { splitLines } from "../common/text.ts";
 import { tokensIn } from "../common/tokens.ts";
 import { excerpt } from "./excerpt.ts";
 import { riskOf } from "./file-filters.ts";
-import type { ShownFile } from "./read-change.ts";
+import type { ShownFile } from "./show-file.ts";
 
 /** With the overview and tool results, this keeps a call under the 100K tokens past which Haiku costs five times more. */
 export const PART_TOKENS = 44_000;
@@ -15,13 +16,16 @@ export type Part = { paths: string[]; text: string };
 export type Piece = { path: string; text: string };
 
 /** A file's diff in its surroundings, in several pieces if it is larger than a part. */
-export function piecesOf({ path, oldPath, status, hunks, text }: ShownFile, partTokens: number): Piece[] {
-  const lines = hunks.length
-    ? excerpt(hunks, text ? splitLines(text.replace(/\r?\n$/, "")) : [])
-    : ["(no lines changed)"];
-  return pack(lines, partTokens - TAG_TOKENS, (line) => tokensIn(`${line}\n`)).map((group) => ({
+export function piecesOf({ path, oldPath, status, hunks, text, remarks }: ShownFile, partTokens: number): Piece[] {
+  const around = text ? splitLines(text.replace(/\r?\n$/, "")) : [];
+  const said = remarks.map((remark) => `(${remark.text})`);
+  const lines = [...said, ...excerpt(hunks, around)];
+  const attributes = { path: showInvisible(path), status, from: oldPath && showInvisible(oldPath) };
+  return pack(lines.length > 0 ? lines : ["(no lines changed)"], partTokens - TAG_TOKENS, (line) =>
+    tokensIn(`${line}\n`),
+  ).map((group) => ({
     path,
-    text: tagged("file", group.join("\n"), { path, status, from: oldPath }),
+    text: tagged("file", group.join("\n"), attributes),
   }));
 }
 

@@ -24,37 +24,55 @@ export type Discussion = {
   verdicts: { body: string; at: string }[];
 };
 
+/** Git's modes for what is not an ordinary file. */
+export const MODES = { executable: "100755", link: "120000", submodule: "160000" };
+
+/** What git holds at a path: a mode, such as "100644", and the id of the content. */
+export type Entry = { mode: string; blob: string };
+
 export type ChangedFile = {
   path: string;
   oldPath?: string | undefined;
   status: "added" | "removed" | "renamed" | "modified";
   hunks: Hunk[];
-  /** Git's modes, such as "100755", on each side that has the file and says so. */
   oldMode?: string | undefined;
   mode?: string | undefined;
-  /** Git's id of its new content. */
+  /** The id of its new content. */
   blob?: string | undefined;
-  /** Why it has no usable diff. */
-  opaque?: "binary" | "too large for a diff" | "not a text file" | "may hold secrets" | undefined;
+  /** Why its content, which did change, has no hunks. */
+  opaque?: "no diff is available" | "too large for a diff" | "may hold secrets" | undefined;
 };
 
 export type Change = {
   commit: string;
-  /** A revision for the code before the change. */
+  /** The commit at which the change left its base. */
   base: string;
   files: ChangedFile[];
-  /** False when a push arrived while the files were listed. */
-  isCurrent(): Promise<boolean>;
+  /** GitHub lists no modes, and gives a pure rename the look of a binary file. `entries` tells the rest. */
+  needsEntries?: boolean;
 };
 
+/** Fixed strings, one of which is on every line that is wanted. With none, every line is. */
+export type Literals = { anyOf: string[]; ignoreCase: boolean };
+
+export type FoundLine = { path: string; line: string };
+
 export interface Repository {
-  /** The files that exist and are text. Saves the later `read` a request. */
+  /** The files that exist and are text; for a committed link, its target. Saves the later `read` a request. */
   readMany(revision: string, paths: string[]): Promise<Map<string, string>>;
-  /** Throws when the file is missing or may not be read. */
+  /** Throws when the file is missing, is not text or may not be read. */
   read(revision: string, path: string): Promise<string>;
+  readBytes(revision: string, path: string): Promise<Uint8Array>;
+  /** The first `START_BYTES` of each file that can be had. */
+  readStarts(revision: string, paths: string[]): Promise<Map<string, Uint8Array>>;
+  /** Of the paths that a commit has. */
+  entries(commit: string, paths: string[]): Promise<Map<string, Entry>>;
   list(revision: string): Promise<string[]>;
-  scan(revision: string, wanted: (path: string) => boolean): AsyncIterable<[path: string, text: string]>;
+  /** The lines under a folder that hold a literal, unmasked, some at a time and in the order of their paths. */
+  linesWith(revision: string, literals: Literals, folder: string): AsyncIterable<FoundLine[]>;
   history(revision: string, path: string): Promise<string[]>;
-  /** Starts what `list` and `scan` will need, without waiting for it. */
+  /** Starts what `list` and `linesWith` will need, without waiting for it. */
   prepare?(revision: string): void;
+  /** False while a search would have to wait for a download. */
+  canSearchNow(revision: string): boolean;
 }

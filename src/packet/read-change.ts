@@ -1,26 +1,25 @@
+import pLimit from "p-limit";
 import type { Hunk } from "../common/diff.ts";
-import { rowsOf } from "../common/diff.ts";
-import { Failure } from "../common/failure.ts";
 import { sum } from "../common/lists.ts";
-import { MASK, masked } from "../common/secrets.ts";
 import type { Unread } from "../report/report.ts";
-import { isLockfile, matcher, reasonToLeaveOut, reasonUnreadable } from "./file-filters.ts";
-import { type FilePrints, type Fingerprints, fingerprintsOf, printsOf } from "./fingerprints.ts";
+import { readAttributes } from "./attributes.ts";
+import { bothPaths, exemptionByName, findExemptions } from "./exemptions.ts";
+import { type Fingerprints, fingerprintsOf } from "./fingerprints.ts";
 import { readGuidelines } from "./guidelines.ts";
-import { MAX_DIFF_LINES, MAX_FILES, MAX_LINE, tooLarge } from "./limits.ts";
-import type { ChangedFile, Subject } from "./ports.ts";
+import { MAX_DIFF_LINES, MAX_FILES, tooLarge } from "./limits.ts";
+import { isNotebook } from "./notebook.ts";
+import { configRules } from "./patterns.ts";
+import type { Change, ChangedFile, Repository, Subject } from "./ports.ts";
+import { type ShownFile, showFile } from "./show-file.ts";
+import { diffViewOf } from "./view.ts";
 
-const TRIES = 3;
+const CONFIG_FILE = /^\.github\/(council\.ya?ml|copilot-instructions\.md)$|(^|\/)(REVIEW|AGENTS|CLAUDE)\.md$/;
+const FILES_AT_ONCE = 8;
+/** An exempt file with a longer diff keeps none of it. */
+const MAX_EXEMPT_LINES = 20_000;
 
 /** A file that needs no review. Its hunks can still hold the fix for a finding. */
 export type Exempt = { path: string; why: string; hunks: Hunk[] };
-
-/** A changed file as seats may see it, masked. */
-export type ShownFile = Pick<ChangedFile, "path" | "oldPath" | "status" | "hunks"> & {
-  /** Its new text, unless the hunks hold all of it. */
-  text?: string | undefined;
-  prints: FilePrints;
-};
 
 /** A change, with every file sorted into shown, exempt or unreadable. It is plain JSON, and holds no secret. */
 export type ReadChange = {
@@ -40,80 +39,78 @@ export type ReadChange = {
   changedSettings: string[];
 };
 
-async function fetchChange(subject: Subject, ignored: (path: string) => boolean) {
-  for (let attempt = 1; attempt <= TRIES; attempt++) {
-    const change = await subject.change();
-    const all = change?.files ?? [];
-    const wanted = all.filter(({ path }) => !ignored(path) && !isLockfile(path));
-    const lines = sum(wanted.flatMap(({ hunks }) => hunks.map((hunk) => hunk.lines.length)));
-    if (wanted.length > MAX_FILES) throw tooLarge(`over ${MAX_FILES} files`);
-    if (lines > MAX_DIFF_LINES) throw tooLarge(`over ${MAX_DIFF_LINES} lines of diff`);
-    const edited = wanted.filter(({ status, hunks }) => hunks.length && status !== "added" && status !== "removed");
-    const commit = change?.commit ?? subject.trusted;
-    const [texts, guidelines, current = true] = await Promise.all([
-      subject.repository.readMany(
-        commit,
-        edited.map(({ path }) => path),
-      ),
-      readGuidelines(
-        subject,
-        wanted.map(({ path }) => path),
-        {},
-      ),
-      change?.isCurrent(),
-    ]);
-    if (current) return { all, commit, base: change?.base, texts, guidelines };
-  }
-  throw new Failure("The pull request kept changing while it was read.", "Try again when the pushes have stopped.");
+const pathsOf = (files: ChangedFile[]): string[] => files.map(({ path }) => path);
+const diffLinesOf = ({ hunks }: ChangedFile): number => sum(hunks.map(({ lines }) => lines.length));
+
+function checkSize(files: ChangedFile[]): void {
+  if (files.length > MAX_FILES) throw tooLarge(`over ${MAX_FILES} files`);
+  if (sum(files.map(diffLinesOf)) > MAX_DIFF_LINES) throw tooLarge(`over ${MAX_DIFF_LINES} lines of diff`);
+}
+
+/** The hunks of an added or a removed file hold all of it. */
+const needsText = ({ path, status, hunks }: ChangedFile): boolean =>
+  hunks.length > 0 && status !== "added" && status !== "removed" && !isNotebook(path);
+
+async function withEntries(repository: Repository, change: Change): Promise<Change> {
+  if (!change.needsEntries) return change;
+  const oldPathOf = ({ path, oldPath }: ChangedFile): string => oldPath ?? path;
+  const [before, after] = await Promise.all([
+    repository.entries(change.base, change.files.filter(({ status }) => status !== "added").map(oldPathOf)),
+    repository.entries(change.commit, pathsOf(change.files.filter(({ status }) => status !== "removed"))),
+  ]);
+  const files = change.files.map((file) => {
+    const old = file.status === "added" ? undefined : before.get(oldPathOf(file));
+    const fresh = after.get(file.path);
+    const sameContent = old !== undefined && old.blob === fresh?.blob;
+    return {
+      ...file,
+      oldMode: old?.mode,
+      mode: fresh?.mode ?? file.mode,
+      opaque: sameContent ? undefined : file.opaque,
+    };
+  });
+  return { ...change, files };
+}
+
+function exemptOf(file: ChangedFile, why: string): Exempt {
+  const hunks = diffLinesOf(file) > MAX_EXEMPT_LINES ? [] : diffViewOf(file.path, file.hunks, undefined).hunks;
+  return { path: file.path, why, hunks };
 }
 
 export async function readChange(subject: Subject, { ignore }: { ignore: readonly string[] }): Promise<ReadChange> {
-  const ignored = matcher(ignore);
-  const { all, commit, base, texts, guidelines } = await fetchChange(subject, ignored);
-  const exempt: Exempt[] = [];
-  const unreadable: Unread[] = [];
-  const files: ShownFile[] = [];
-  const printed: { path: string; prints: FilePrints }[] = [];
-  for (const file of all) {
-    const { path, oldPath, status, hunks } = file;
-    const text = texts.get(path);
-    const why = ignored(path) ? "ignored by config" : reasonToLeaveOut(file, text ?? "", guidelines.generated(path));
-    if (why) {
-      exempt.push({ path, why, hunks: masked(hunks) });
-      continue;
-    }
-    const impossible = reasonUnreadable(file);
-    const prints = printsOf(file, text, !impossible);
-    printed.push({ path, prints });
-    if (impossible) {
-      unreadable.push({ path, why: impossible });
-      continue;
-    }
-    // The marks of a diff would hide a secret that spans lines, so both sides are searched without them.
-    const sides = ["+", "-"].map((other) =>
-      hunks.flatMap(({ lines }) => lines.flatMap((line) => (line[0] === other ? [] : line.slice(1)))),
-    );
-    files.push({ path, oldPath, status, prints, ...masked({ hunks, text }, sides.flat().join("\n")) });
-    if (sides[1]?.some((line) => line.length > MAX_LINE))
-      unreadable.push({ path, why: `only the ends of lines over ${MAX_LINE} characters` });
-  }
-  const maskedLines = files.map(({ path, hunks }) => ({
-    path,
-    lines: hunks.flatMap(rowsOf).flatMap((row) => (row.mark === "+" && row.text.includes(MASK) ? row.new : [])),
-  }));
+  const { repository, trusted } = subject;
+  const found = await subject.change();
+  const whole = found ?? { commit: trusted, base: trusted, files: [] };
+  const ignored = configRules(ignore);
+  const wanted = whole.files.filter((file) => !exemptionByName(file, ignored));
+  checkSize(wanted);
+
+  // Asked for together, these share a request.
+  const [change, texts, marked] = await Promise.all([
+    withEntries(repository, { ...whole, files: wanted }),
+    repository.readMany(whole.commit, pathsOf(wanted.filter(needsText))),
+    readAttributes(subject, wanted.flatMap(bothPaths)),
+    readGuidelines(subject, pathsOf(wanted), {}),
+  ]);
+  const exemptions = await findExemptions(subject, change, { ignored, marked, texts });
+  const showings = await pLimit(FILES_AT_ONCE).map(
+    change.files.filter(({ path }) => !exemptions.has(path)),
+    (file) => showFile(repository, change, file, texts.get(file.path)),
+  );
+
+  const files = showings.flatMap(({ shown }) => shown ?? []);
   return {
-    isChange: base !== undefined,
-    commit,
-    base: base ?? commit,
-    fingerprints: fingerprintsOf(printed),
+    isChange: found !== undefined,
+    commit: change.commit,
+    base: change.base,
+    fingerprints: fingerprintsOf(showings),
     files,
-    exempt,
-    unreadable,
-    masked: maskedLines.filter(({ lines }) => lines.length > 0),
-    changedSettings: all
-      .map(({ path }) => path)
-      .filter((path) =>
-        /^\.github\/(council\.ya?ml|copilot-instructions\.md)$|(^|\/)(REVIEW|AGENTS|CLAUDE)\.md$/.test(path),
-      ),
+    exempt: whole.files.flatMap((file) => {
+      const why = exemptionByName(file, ignored) ?? exemptions.get(file.path);
+      return why ? exemptOf(file, why) : [];
+    }),
+    unreadable: showings.flatMap(({ path, unread }) => (unread ? { path, why: unread } : [])),
+    masked: files.flatMap(({ path, masked }) => (masked.length > 0 ? { path, lines: masked } : [])),
+    changedSettings: whole.files.flatMap(bothPaths).filter((path) => CONFIG_FILE.test(path)),
   };
 }

@@ -1,18 +1,19 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { messageOf } from "../common/failure.ts";
+import { showInvisible } from "../common/invisible.ts";
 import { unique } from "../common/lists.ts";
+import { isUnder } from "../common/paths.ts";
 import { masked } from "../common/secrets.ts";
 import { clip, splitLines } from "../common/text.ts";
 import type { Tool } from "../meeting/answer-schema.ts";
 import { numbered } from "./excerpt.ts";
-import { isLockfile } from "./file-filters.ts";
 import type { Repository } from "./ports.ts";
+import { searchRepository } from "./search.ts";
+import type { ReadView } from "./view.ts";
 
 const MAX_LINES = 400;
-const MAX_MATCHES = 60;
+const MAX_LINE_CHARS = 1000;
 const MAX_NAMES = 300;
-const SEARCH_MS = 20_000;
 
 const at = z
   .preprocess((typed) => String(typed).toLowerCase(), z.enum(["head", "base"]))
@@ -21,7 +22,10 @@ const folder = z.string().describe('A folder or a file, or "" for the whole repo
 const schemas = {
   read: z.object({
     path: z.string(),
-    from_line: z.int().describe(`1 for the start. Up to ${MAX_LINES} lines come back.`),
+    from_line: z.int().describe("1 for the start."),
+    to_line: z
+      .preprocess((typed) => typed ?? 0, z.int())
+      .describe(`The last line that you need. At most ${MAX_LINES} lines come back.`),
     at,
   }),
   search: z.object({
@@ -43,72 +47,64 @@ export function inside(typed: string): string {
   return path;
 }
 
-const under = (root: string) => (path: string) => !root || path === root || path.startsWith(`${root}/`);
-
-async function search(repository: Repository, revision: string, pattern: string, root: string): Promise<string> {
-  const { RE2JS } = await import("re2js");
-  let expression: ReturnType<typeof RE2JS.compile>;
-  try {
-    expression = RE2JS.compile(pattern, RE2JS.MULTILINE);
-  } catch (error) {
-    throw new Error(`Not a valid RE2 pattern: ${messageOf(error)}`);
-  }
-  const matches: string[] = [];
-  const deadline = Date.now() + SEARCH_MS;
-  for await (const [path, text] of repository.scan(revision, (path) => under(root)(path) && !isLockfile(path))) {
-    if (Date.now() > deadline) throw new Error("The search took too long. Name a folder.");
-    if (!expression.test(text.replaceAll("\r", ""))) continue;
-    // Matching the masked text keeps a pattern from spelling out a secret.
-    for (const [index, line] of splitLines(masked(text)).entries()) {
-      if (!expression.test(line)) continue;
-      if (matches.length === MAX_MATCHES) return `${matches.join("\n")}\n(There are more. Narrow the search.)`;
-      matches.push(`${path}:${index + 1}: ${clip(line.trim(), 200)}`);
-    }
-  }
-  return matches.join("\n") || "No matches.";
-}
-
 const tool = <T>(definition: Tool<T>): Tool => definition as Tool;
 
+function linesOf(text: string, from: number, to: number): string {
+  const lines = splitLines(text);
+  const first = Math.max(1, from);
+  const limit = first + MAX_LINES - 1;
+  const last = to < first ? limit : Math.min(to, limit);
+  const shown = lines.slice(first - 1, last).map((line) => clip(line, MAX_LINE_CHARS));
+  return `${numbered(shown, first)}\n(The file has ${lines.length} lines.)`;
+}
+
+function listing(all: string[], root: string): string {
+  const paths = all.filter((path) => isUnder(root, path));
+  if (paths.length === 0) throw new Error("There is no such folder.");
+  const firstLevel = (path: string): string => {
+    const slash = path.indexOf("/", root.length + 1);
+    return slash < 0 ? path : path.slice(0, slash + 1);
+  };
+  const names = paths.length > MAX_NAMES ? unique(paths.map(firstLevel)) : paths;
+  const more = names.length > MAX_NAMES ? `(${names.length - MAX_NAMES} more)` : "";
+  return [...names.slice(0, MAX_NAMES).map(showInvisible), more].join("\n");
+}
+
 /** Read-only ways to look beyond the packet, masked like it. */
-export const repositoryTools = (repository: Repository, revisions: { head: string; base: string }): Tool[] => [
+export const repositoryTools = (
+  repository: Repository,
+  readView: ReadView,
+  revisions: { head: string; base: string },
+): Tool[] => [
   tool({
     name: "read_file",
-    description: "Read a file of the repository, with line numbers.",
+    description: "Read some lines of a file of the repository, with their numbers.",
     schema: schemas.read,
-    async run({ path, from_line, at }) {
-      const lines = splitLines(masked(await repository.read(revisions[at], inside(path))));
-      const first = Math.max(1, from_line);
-      const shown = lines.slice(first - 1, first - 1 + MAX_LINES).map((line) => clip(line, 1000));
-      return `${numbered(shown, first)}\n(The file has ${lines.length} lines.)`;
+    async run({ path, from_line, to_line, at }) {
+      const { text } = await readView(revisions[at], inside(path));
+      return linesOf(text, from_line, to_line);
     },
   }),
   tool({
     name: "search",
     description: "Find the lines of the repository that match a pattern, such as the callers of a function.",
     schema: schemas.search,
-    run: ({ pattern, path, at }) => search(repository, revisions[at], pattern, inside(path)),
+    run: ({ pattern, path, at }) =>
+      searchRepository(repository, readView, { revision: revisions[at], pattern, folder: inside(path) }),
   }),
   tool({
     name: "list_files",
     description: "List the files under a folder. A large folder is listed one level deep.",
     schema: schemas.list,
-    async run({ path, at }) {
-      const root = inside(path);
-      const paths = (await repository.list(revisions[at])).filter(under(root));
-      const firstLevel = (each: string): string => each.slice(0, each.indexOf("/", root.length + 1) + 1 || undefined);
-      const names = paths.length > MAX_NAMES ? unique(paths.map(firstLevel)) : paths;
-      if (names.length === 0) throw new Error("There is no such folder.");
-      return [...names.slice(0, MAX_NAMES), names.length > MAX_NAMES ? `(${names.length - MAX_NAMES} more)` : ""].join(
-        "\n",
-      );
-    },
+    run: async ({ path, at }) => listing(await repository.list(revisions[at]), inside(path)),
   }),
   tool({
     name: "file_history",
     description: "List the last commits that touched a file.",
     schema: schemas.history,
-    run: async ({ path, at }) =>
-      masked((await repository.history(revisions[at], inside(path))).join("\n")) || "No commits.",
+    async run({ path, at }) {
+      const commits = await repository.history(revisions[at], inside(path));
+      return showInvisible(masked(commits.join("\n"))) || "No commits.";
+    },
   }),
 ];

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { rowsOf } from "../../src/common/diff.ts";
 import { masked } from "../../src/common/secrets.ts";
-import { filesIn } from "../../src/git/patch.ts";
+import { filesIn } from "../../src/git/saved-diff.ts";
 import { enclosingFunction } from "../../src/packet/enclosing.ts";
 import { excerpt } from "../../src/packet/excerpt.ts";
 import { locate } from "../../src/packet/locate.ts";

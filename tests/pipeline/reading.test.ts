@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { PNG } from "../support/changes.ts";
 import { AFTER, BEFORE, finding, numberedLines } from "../support/shop.ts";
 import { answersOn, bySeat, keepsAll, OVERLOADED, reviewerFinds, seatOf, useWorlds } from "../support/world.ts";
 
@@ -50,29 +51,29 @@ test("a long discussion has its own cap, with writers first", async () => {
 test("what cannot be read is listed, and the rest is reviewed", async () => {
   const files = {
     ...AFTER,
-    "logo.png": Buffer.from([137, 80, 0, 0, 1]),
+    "logo.png": PNG,
     "old.txt": Buffer.from("caf\xe9 au lait\n", "latin1"),
     vendor: { submodule: "a".repeat(40) },
     "huge.js": numberedLines(25_000),
     "dist/app.js": "bundle\n",
   };
-  const { body, text } = await read({}, { files });
+  const { body, text } = await read({ "dist/app.js": "old bundle\n" }, { files });
   for (const line of [
-    "`logo.png`: binary",
+    "`logo.png`: media",
     "`old.txt`: not UTF-8",
-    "`vendor`: submodule",
+    "`vendor`: a submodule",
     "`huge.js`: too large for a diff",
     "`dist/app.js`: generated",
   ])
     expect(body).toContain(line);
-  expect(body).toContain("2 files not read");
+  expect(body).toContain("3 files not read");
   expect(text.match(/<file path="[^"]+"/g)).toEqual(['<file path="src/charge.ts"']);
 });
 
 test("one very long line does not keep the rest of its file from review", async () => {
   const { text, body } = await read({}, { files: { "a.js": `const blob = "${"A".repeat(90_000)}";\nsteal();\n` } });
   expect(text).toMatch(/A… \[shortened\]\n2 \+ steal/);
-  expect(body).toContain("`a.js`: only the ends of lines over 5000 characters");
+  expect(body).toContain("`a.js`: a changed line is over 5000 characters");
 });
 
 test("a rename and a deletion are shown as such, and removed lines get a thread without a suggestion", async () => {
@@ -151,7 +152,7 @@ test("a push while the files are listed makes the run read the new commit", asyn
       pull.forcePush({ "src/new.ts": "fresh();\n" });
     });
   };
-  const { text, pull } = await read({}, {}, { before });
+  const { text, pull } = await read({}, { files: manyFiles(300, 1) }, { before });
   expect(text).toContain("1 + fresh();");
   expect(pull.reviews[0].commit).toBe(pull.head);
 });

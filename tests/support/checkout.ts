@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
@@ -7,11 +7,15 @@ import { dirname, join } from "node:path";
 export function makeCheckout(files) {
   const cwd = mkdtempSync(join(tmpdir(), "council-checkout-"));
   const git = (...args) => execFileSync("git", args, { cwd, encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 });
+  /** A file is its content, null, or `{ symlink }` or `{ executable }` around its content. */
   function write(changes) {
-    for (const [path, text] of Object.entries(changes)) {
-      mkdirSync(dirname(join(cwd, path)), { recursive: true });
-      if (text === null) rmSync(join(cwd, path));
-      else writeFileSync(join(cwd, path), text);
+    for (const [path, content] of Object.entries(changes)) {
+      const file = join(cwd, path);
+      mkdirSync(dirname(file), { recursive: true });
+      rmSync(file, { force: content !== null });
+      if (content?.symlink) symlinkSync(content.symlink, file);
+      else if (content?.executable) writeFileSync(file, content.executable, { mode: 0o755 });
+      else if (content !== null) writeFileSync(file, content);
     }
   }
   function commit(changes, message = "Change") {

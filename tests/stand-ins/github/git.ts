@@ -17,7 +17,8 @@ const quote = (path: string) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\
 function fileCommand([path, content]) {
   if (content === null) return [`D ${quote(path)}\n`];
   if (content.submodule) return [`M 160000 ${content.submodule} ${quote(path)}\n`];
-  return [`M ${content.symlink ? 120000 : 100644} inline ${quote(path)}\n`, ...data(content.symlink ?? content)];
+  const mode = content.symlink ? 120000 : content.executable ? 100755 : 100644;
+  return [`M ${mode} inline ${quote(path)}\n`, ...data(content.symlink ?? content.executable ?? content)];
 }
 
 /** A bare repository. Reads take full shas, so their results never go stale and are cached. */

@@ -1,0 +1,75 @@
+import type { Ignore } from "ignore";
+import { linesMarked } from "../common/diff.ts";
+import type { MarkedGenerated } from "./attributes.ts";
+import { isLockfile } from "./file-filters.ts";
+import { findRealMedia, hasMediaName } from "./media.ts";
+import { type Change, type ChangedFile, MODES, type Subject } from "./ports.ts";
+
+const GENERATED_NAME =
+  /(^|\/)(node_modules|dist|__generated__)\/|\.(min\.(js|css)|(js|css|ts)\.map|pb\.go|generated\.\w+)$|_pb2\.py$/;
+/** In a comment of its own, so that a generator that only mentions the words is still read. */
+const GENERATED_HEADER = /^\s*(\/\/|\/?\*|#|--|;|<!--).*(@generated\b|Code generated .* DO NOT EDIT)/m;
+const HEADER_CHARS = 400;
+
+const hasHeader = (text = ""): boolean => GENERATED_HEADER.test(text.slice(0, HEADER_CHARS));
+
+/** Both names of a renamed file must be exempt, or moving a file would hide that it left or arrived. */
+export const bothPaths = ({ path, oldPath }: ChangedFile): string[] => (oldPath ? [path, oldPath] : [path]);
+
+/** A `!` pattern asks for a review of what would be exempt by default. */
+const isAskedFor = (file: ChangedFile, ignored: Ignore): boolean =>
+  bothPaths(file).some((path) => ignored.test(path).unignored);
+
+/** The exemptions that need only a file's name. */
+export function exemptionByName(file: ChangedFile, ignored: Ignore): string | undefined {
+  if (bothPaths(file).every((path) => ignored.ignores(path))) return "ignored by config";
+  if (bothPaths(file).every(isLockfile) && !isAskedFor(file, ignored)) return "lockfile";
+  return undefined;
+}
+
+/** The files that look generated, and already did on the default branch. */
+async function findGenerated(
+  { repository, trusted }: Subject,
+  files: ChangedFile[],
+  texts: Map<string, string>,
+): Promise<string[]> {
+  const older = files.filter(({ status }) => status === "modified" || status === "removed");
+  const textOf = ({ path, status, hunks }: ChangedFile): string | undefined =>
+    status === "removed" ? linesMarked(hunks, "-").join("\n") : texts.get(path);
+  const named = older.filter(({ path }) => GENERATED_NAME.test(path)).map(({ path }) => path);
+  const headed = older
+    .filter((file) => !GENERATED_NAME.test(file.path) && hasHeader(textOf(file)))
+    .map(({ path }) => path);
+  const [existing, trustedTexts] = await Promise.all([
+    repository.entries(trusted, named),
+    repository.readMany(trusted, headed),
+  ]);
+  return [...existing.keys(), ...headed.filter((path) => hasHeader(trustedTexts.get(path)))];
+}
+
+type Evidence = { ignored: Ignore; marked: MarkedGenerated; texts: Map<string, string> };
+
+/** The exemptions that depend on what a file holds, or on the default branch: by path, the reason. */
+export async function findExemptions(
+  subject: Subject,
+  { commit, files }: Change,
+  { ignored, marked, texts }: Evidence,
+): Promise<Map<string, string>> {
+  const ordinary = files.filter(({ mode }) => mode !== MODES.link && mode !== MODES.submodule);
+  const mayBeGenerated = ordinary.filter((file) => !isAskedFor(file, ignored));
+  const unmarked = mayBeGenerated.filter(({ path }) => marked(path) === undefined);
+  const markedGenerated = mayBeGenerated.filter((file) => bothPaths(file).every(marked)).map(({ path }) => path);
+
+  const mayBeMedia = ordinary.filter((file) => file.hunks.length === 0 && bothPaths(file).every(hasMediaName));
+  const removedMedia = mayBeMedia.filter(({ status }) => status === "removed").map(({ path }) => path);
+  const toCheck = mayBeMedia.filter(({ status }) => status !== "removed").map(({ path }) => path);
+
+  const [generated, media] = await Promise.all([
+    findGenerated(subject, unmarked, texts),
+    findRealMedia(subject.repository, commit, toCheck),
+  ]);
+  return new Map([
+    ...[...removedMedia, ...media].map((path) => [path, "media"] as const),
+    ...[...markedGenerated, ...generated].map((path) => [path, "generated"] as const),
+  ]);
+}
