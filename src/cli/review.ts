@@ -60,7 +60,9 @@ function nothingToReview({ options, progress }: Run): number {
 
 async function reviewCheckout(run: Run, diff: string | undefined): Promise<number> {
   const { base, committed } = run.options;
-  const subject = await openCheckout({ cwd: process.cwd(), base, diff });
+  // A question can do without a base. A hook cannot: it would find nothing to review, and pass.
+  const question = !committed && run.typed.rest.trim() !== "";
+  const subject = await openCheckout({ cwd: process.cwd(), base, diff, committed, question });
   if (committed && !(await subject.change())) return nothingToReview(run);
   return finish(await dryRunCheckout(run.typed, subject, run.means), run);
 }

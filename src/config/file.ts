@@ -58,6 +58,7 @@ function offsetOf(document: Document, path: Path): number | undefined {
 
 export function parseFile(name: string, text = ""): ConfigFile {
   if (text.length > MAX_CHARS) throw mistakeIn(name, [`It is over ${MAX_CHARS} characters.`]);
+  if (text.trimStart().startsWith("```")) throw mistakeIn(name, ["Remove the code fence that is around it."]);
   const lineCounter = new LineCounter();
   const document = parseDocument(plain(text), { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const error = syntaxError(document);

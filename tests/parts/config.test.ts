@@ -37,6 +37,7 @@ test.each([
   ],
   ["labels:\n  risky: /council --debat", "Line 2: `labels.risky` is not a valid command."],
   ["personas:\n  Chair: Be kind.", "keeps for itself"],
+  ["```yaml\nthreads: all\n```", "Remove the code fence"],
   ["- a", "the file is not valid"],
   ["auto:\n  path: src/", "Line 2: `auto.path` is not a setting. Did you mean `paths`?"],
   ["personas:\n  legal:\n    breif: x", "Line 3: `personas.legal.breif` is not a setting. Did you mean `brief`?"],

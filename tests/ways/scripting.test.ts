@@ -45,6 +45,18 @@ describe("--fail-on", () => {
   });
 });
 
+test("--committed passes nothing where it finds no base", async () => {
+  const { git, commit, council } = await inCheckout();
+  git("branch", "--move", "production");
+  commit(AFTER);
+  for (const flags of [[], ["--debate"]])
+    expect(await council(["--committed", ...flags])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("no base"),
+    });
+  expect((await council(["Queue or cron?"])).code).toBe(0);
+});
+
 test("the manual's pre-push hook stops a blocker, and reviews only what is pushed", async () => {
   const { cwd, git, write, commit, model, answers } = await inCheckout();
   const [, hook] = /```sh\n(#!\/bin\/sh\n[^`]*)```/.exec(readFileSync(join(ROOT, "docs/cli.md"), "utf8"));

@@ -48,10 +48,10 @@ const WRITE_ANEW = "Correct it, or delete it and run `council init`.";
 
 function parsed(text: string): z.infer<typeof workflow> {
   try {
-    return workflow.parse(parse(text, { logLevel: "error" }));
+    return workflow.parse(parse(text, { logLevel: "error" }) ?? {});
   } catch (error) {
     const why = error instanceof z.ZodError ? `see \`${error.issues[0]?.path.join(".")}\`` : messageOf(error);
-    throw new Failure(`it is not a valid workflow (${why.split("\n")[0]}).`, WRITE_ANEW);
+    throw new Failure(`it is not a valid workflow (${why.split(/:?\n/)[0]}).`, WRITE_ANEW);
   }
 }
 
