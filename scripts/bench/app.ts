@@ -1,4 +1,7 @@
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { startGitHub } from "../../tests/stand-ins/github/index.ts";
@@ -15,6 +18,7 @@ const INSTALLATIONS = 10;
 const FILES = 15;
 const LINES = 100;
 
+const SETTLE_MS = 15_000;
 const FLOOD = { bodies: 20, megabytes: 24 };
 
 const SENDER = `
@@ -42,19 +46,27 @@ function openPulls(gh) {
   }).flat();
 }
 
-async function measureFlood(app): Promise<Row> {
+async function measureFlood(gh, model): Promise<Row> {
   const { bodies, megabytes } = FLOOD;
-  // Making the database takes memory that is given back over some seconds, and would hide the growth.
-  await sleep(10_000);
-  const before = app.megabytes();
-  const peak = await peakMegabytes(app, () => flood(app, bodies, megabytes * 2 ** 20));
-  return {
-    name: `App: memory taken by ${bodies} unsigned bodies of ${megabytes} MB at once`,
-    measured: (peak - before) / (bodies * megabytes),
-    unit: "× their size",
-    goal: 0.3,
-    note: `${Math.round(before)} MB before, ${Math.round(peak)} MB at the peak`,
-  };
+  const env = { COUNCIL_DATA_DIR: mkdtempSync(join(tmpdir(), "council-flood-")) };
+  // The first start makes the database, and the memory that it then gives back would hide the growth.
+  await (await startApp({ gh, model, env })).stop();
+  const app = await startApp({ gh, model, env });
+  try {
+    await sleep(SETTLE_MS);
+    const before = app.megabytes();
+    const peak = await peakMegabytes(app, () => flood(app, bodies, megabytes * 2 ** 20));
+    return {
+      name: `App: memory taken by ${bodies} unsigned bodies of ${megabytes} MB at once`,
+      measured: (peak - before) / (bodies * megabytes),
+      unit: "× their size",
+      goal: 0.3,
+      note: `${Math.round(before)} MB before, ${Math.round(peak)} MB at the peak`,
+    };
+  } finally {
+    await app.kill();
+    rmSync(env.COUNCIL_DATA_DIR, { recursive: true });
+  }
 }
 
 /** Two commands on each of 100 pull requests arrive at once. The first 100 runs are then held in their seats' calls. */
@@ -75,10 +87,10 @@ export async function appRows(): Promise<Row[]> {
     pulls[index % IN_FLIGHT].comment(`/council question ${index}`),
   );
 
+  const floodRow = await measureFlood(gh, model);
   const app = await startApp({ gh, model, env: { COUNCIL_RUNS: IN_FLIGHT, COUNCIL_MODEL_CALLS: 5 * IN_FLIGHT } });
   try {
     await app.idle();
-    const floodRow = await measureFlood(app);
     const { replies, slowest } = await sendAtOnce(`${app.url}/api/github/webhooks`, webhooks);
     if (replies.some((text) => text !== "queued")) throw new Error("A delivery was not queued.");
 

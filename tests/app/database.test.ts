@@ -50,6 +50,14 @@ describe("the embedded database", () => {
     sync.mockRestore();
   });
 
+  test("starts no job while its disk is nearly full", async () => {
+    await store(command("a", 1));
+    const disk = vi.spyOn(fs, "statfsSync").mockReturnValue({ bavail: 31, bsize: 2 ** 20 });
+    expect(await take()).toBeUndefined();
+    disk.mockRestore();
+    expect(await take()).toMatchObject({ tries: 1 });
+  });
+
   test("is refused to a second user", () => expect(lockFolder(folder)).rejects.toThrow("Another Council process"));
 
   test("migrates once, and refuses a newer release's schema", async () => {

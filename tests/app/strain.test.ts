@@ -38,7 +38,7 @@ test("a filling disk gets 503 until there is room; a full one ends the App, and 
   const reply = await app.deliver(unlucky).catch(() => undefined);
   expect(reply?.status).not.toBe(200);
   expect(await app.exited).toBe(1);
-  expect(app.logs.join("\n")).toMatch(/has under 32 MB free[\s\S]*as it does on a full disk/);
+  expect(app.logs.join("\n")).toMatch(/is nearly full[\s\S]*as it does on a full disk/);
   expect(app.logs.join("\n")).not.toContain("private question");
 
   const next = await start(world);

@@ -13,8 +13,8 @@ export type Database = {
   /** `db` lets pg-boss join the transaction. */
   transaction<T>(work: (sql: Sql, db: Db) => Promise<T>): Promise<T>;
   listen(channel: string, listener: () => void): Promise<{ close(): Promise<void> }>;
-  /** Throws when there is no room for new jobs. */
-  requireRoom(): void;
+  /** Whether its disk has room for more work. */
+  hasRoom(): boolean;
   close(): Promise<void>;
 };
 
@@ -43,7 +43,7 @@ const sqlOn =
 
 async function openInFolder(folder: string, { onError, onCrash }: Listeners): Promise<Database> {
   const unlock = await lockFolder(folder);
-  const { openEmbedded, requireRoom, tidy } = await import("./embedded.ts");
+  const { openEmbedded, hasRoom, tidy } = await import("./embedded.ts");
   const pglite = await openEmbedded(folder, onCrash);
   const tidying = setInterval(() => tidy(pglite).catch(onError), TIDY_EVERY_MS).unref();
   const db = fromPglite(pglite) as Required<Db>;
@@ -58,7 +58,7 @@ async function openInFolder(folder: string, { onError, onCrash }: Listeners): Pr
         return work(sqlOn(inside), inside);
       }),
     listen: (channel, listener) => db.listen(channel, listener, listener),
-    requireRoom: () => requireRoom(folder),
+    hasRoom: () => hasRoom(folder),
     async close() {
       clearInterval(tidying);
       await boss.stop();
@@ -78,7 +78,7 @@ function connectToServer(connectionString: string): Database {
     transaction: (work) => pool.withTransaction((db) => work(sqlOn(db), db)),
     listen: (channel, listener) => pool.listen(channel, listener, listener),
     // A server refuses by itself what it cannot store.
-    requireRoom() {},
+    hasRoom: () => true,
     close: () => boss.stop(),
   };
 }

@@ -2,10 +2,9 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
-import { Failure } from "../../common/failure.ts";
 
-/** Room for PostgreSQL's next two log files, so that the jobs that it has can finish. */
-const MIN_FREE_MB = 32;
+/** Room for PostgreSQL's next two log files, so that running jobs can finish. */
+const MIN_FREE_BYTES = 32 * 2 ** 20;
 /** The exit status by which PostgreSQL hands PGlite an ordinary error. */
 const QUERY_FAILED = 100;
 
@@ -25,15 +24,19 @@ class SyncingFS extends NodeFS {
   }
 }
 
-const open = (path: string): Promise<PGlite> =>
-  PGlite.create({
-    fs: new SyncingFS(path),
-    startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== "-F"), "-c", "wal_sync_method=fsync"],
-  });
-
 function isCrash(thrown: unknown): boolean {
   const { name, status } = Object(thrown);
   return name === "RuntimeError" || (name === "ExitStatus" && status !== QUERY_FAILED);
+}
+
+async function open(path: string): Promise<PGlite> {
+  const startParams = [...PGlite.defaultStartParams.filter((flag) => flag !== "-F"), "-c", "wal_sync_method=fsync"];
+  try {
+    return await PGlite.create({ fs: new SyncingFS(path), startParams });
+  } catch (error) {
+    // A crash's own message is advice on compiling WebAssembly.
+    throw isCrash(error) ? new Error("PostgreSQL crashed as it started") : error;
+  }
 }
 
 /** When PostgreSQL dies, PGlite swallows that and calls it again for ever, so no signal or request is heard. */
@@ -49,10 +52,9 @@ function watchForCrash({ Module: postgres }: PGlite, onCrash: () => never): void
   };
 }
 
-export function requireRoom(folder: string): void {
+export function hasRoom(folder: string): boolean {
   const { bavail, bsize } = fs.statfsSync(folder);
-  if (bavail * bsize < MIN_FREE_MB * 2 ** 20)
-    throw new Failure(`The disk of COUNCIL_DATA_DIR has under ${MIN_FREE_MB} MB free.`, "Make room on it.");
+  return bavail * bsize >= MIN_FREE_BYTES;
 }
 
 /** PostgreSQL inside this process, with each commit synced to disk. The caller holds the folder's lock. */

@@ -1,3 +1,4 @@
+import { Failure } from "../../common/failure.ts";
 import type { Database } from "../db/database.ts";
 import { Lease } from "./lease.ts";
 import { LANES, type Lane, type QueueEntry } from "./queue-entry.ts";
@@ -51,8 +52,8 @@ export class Queue {
 
   /** Stores entries with different order keys in one commit. Gives the job ids of those that are new. */
   async store(entries: QueueEntry[]): Promise<string[]> {
-    const { boss, requireRoom, transaction } = this.#database;
-    requireRoom();
+    const { boss, hasRoom, transaction } = this.#database;
+    if (!hasRoom()) throw new Failure("The disk of COUNCIL_DATA_DIR is nearly full.");
     return transaction(async (sql, db) => {
       const newIds: string[] = [];
       for (const lane of LANES) {
@@ -73,6 +74,8 @@ export class Queue {
 
   /** The next job of an installation that has fewer than `share` running. One that has none goes first. */
   async takeNext(lane: Lane, share: number): Promise<Lease | undefined> {
+    // It would pay for calls that its journal could not keep.
+    if (!this.#database.hasRoom()) return undefined;
     for (const groupConcurrency of new Set([1, share])) {
       const [job] = await this.#database.boss.fetch(lane, { groupConcurrency });
       if (job) return Lease.take(this.#database, job);

@@ -14,7 +14,7 @@ const LOOK_EVERY_MS = 1000;
 
 type Running = { stop: AbortController; done: Promise<void>; renewedAt: number };
 
-/** Takes jobs while it has room, and keeps their leases. */
+/** Takes jobs while it has free places, and keeps their leases. */
 export class Worker {
   #context: AppContext;
   #giveWay: () => Promise<void>;
@@ -52,7 +52,7 @@ export class Worker {
     while (this.#woken && !stopping.aborted) {
       await this.#giveWay();
       this.#woken = false;
-      for (const lane of LANES.filter((lane) => this.#hasRoom(lane))) {
+      for (const lane of LANES.filter((lane) => this.#hasFreePlace(lane))) {
         const lease = await queue.takeNext(lane, settings.COUNCIL_RUNS_PER_INSTALLATION);
         if (!lease) continue;
         this.#start(lease);
@@ -61,7 +61,7 @@ export class Worker {
     }
   }
 
-  #hasRoom(lane: Lane): boolean {
+  #hasFreePlace(lane: Lane): boolean {
     const inLane = [...this.#running.keys()].filter((lease) => lease.lane === lane);
     return inLane.length < this.#context.settings.COUNCIL_RUNS;
   }

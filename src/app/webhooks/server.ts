@@ -41,8 +41,12 @@ function webhookRoute(probot: Probot, { intake, context }: RunningApp, secret: s
     const payload = parseObject(body.text);
     if (!payload) return { status: 400, text: "The body is not JSON." };
 
-    // This awaits the app's handlers, as `probot.receive` does, but does not put the payload in a debug log.
-    await probot.webhooks.receive({ id, name, payload } as Webhook);
+    try {
+      // This awaits the app's handlers, as `probot.receive` does, but does not put the payload in a debug log.
+      await probot.webhooks.receive({ id, name, payload } as Webhook);
+    } catch {
+      return UNAVAILABLE; // The handler has logged why.
+    }
     const outcome = intake.outcomeOf(payload);
     context.metrics.deliveries.inc({ outcome });
     return { status: 200, text: outcome };
@@ -51,7 +55,7 @@ function webhookRoute(probot: Probot, { intake, context }: RunningApp, secret: s
 
 function healthRoute({ database }: AppContext): Route {
   return async () => {
-    database.requireRoom();
+    if (!database.hasRoom()) return { status: 503, text: "The disk is nearly full." };
     await database.sql("select 1");
     return { status: 200, text: "ok" };
   };
