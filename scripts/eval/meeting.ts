@@ -4,6 +4,7 @@ import { memoryJournal } from "../../src/meeting/journal.ts";
 import { openMeeting } from "../../src/meeting/meeting.ts";
 import { connectModels } from "../../src/model/connect.ts";
 import { buildPacket } from "../../src/packet/packet.ts";
+import { readChange } from "../../src/packet/read-change.ts";
 import { sourceOf } from "../../src/packet/source.ts";
 import { loadConfig } from "../../src/pipeline/2-load-config.ts";
 import { modelsOf } from "../../src/pipeline/seat-models.ts";
@@ -14,7 +15,8 @@ import { BASE, CONFIG } from "./checkout.ts";
 export async function openMeetingIn(cwd: string) {
   const config = loadConfig(CONFIG);
   const subject = await openCheckout({ cwd, base: BASE });
-  const packet = await buildPacket(subject, { topic: "", ignore: config.ignore, instructions: config.instructions });
+  const change = await readChange(subject, config);
+  const packet = await buildPacket(subject, { change, topic: "", instructions: config.instructions });
   const { meeting, minutes } = openMeeting({
     run: packet.commit,
     model: connectModels(process.env),

@@ -20,7 +20,7 @@ function rulesIn(text: string): Rule[] {
 }
 
 /** `linguist-generated`, from `.gitattributes` files. The last rule of the innermost file that has one wins. */
-export function linguist(files: Map<string, string>): MarkedGenerated {
+function linguist(files: Map<string, string>): MarkedGenerated {
   const byFolder = new Map([...files].map(([file, text]) => [folderOf(file), rulesIn(text)]));
   const applyingIn = (folder: string, path: string): Rule[] =>
     byFolder.get(folder)?.filter(({ pattern }) => pattern.ignores(path.slice(folder.length))) ?? [];

@@ -1,6 +1,3 @@
-export { linguist } from "./attributes.ts";
-export { matcher } from "./patterns.ts";
-
 /** By their exact names: anyone can call a file `x.lock`. */
 const LOCKFILES = new Set(
   `.terraform.lock.hcl Berksfile.lock Brewfile.lock.json buf.lock buildscript-gradle.lockfile bun.lock bun.lockb

@@ -1,13 +1,12 @@
 import { linesMarked } from "../common/diff.ts";
 import { showInvisible } from "../common/invisible.ts";
 import type { Recalled } from "../common/precedent.ts";
-import { masked } from "../common/secrets.ts";
 import { grouped, paragraphs, tagged } from "../common/tagged.ts";
 import { clipToTokens, tokensIn } from "../common/tokens.ts";
 import type { Unread } from "../report/report.ts";
 import { describe } from "./discussion.ts";
 import { sameChange } from "./fingerprints.ts";
-import { readGuidelines } from "./guidelines.ts";
+import { describeGuidelines } from "./guidelines.ts";
 import { focus, type Scope } from "./incremental.ts";
 import { type Names, namesOf } from "./names.ts";
 import { intoParts, PART_TOKENS, type Part, piecesOf } from "./parts.ts";
@@ -23,7 +22,7 @@ const SHARES = { discussion: 1 / 2, guidelines: 1 / 4, memory: 1 / 8, files: 1 /
 type PacketFile = Pick<ShownFile, "path" | "oldPath" | "hunks" | "remarks" | "escaped"> & { wholeInHunks: boolean };
 
 /** What the seats read: masked, and free of earlier verdicts. */
-export type Packet = Omit<ReadChange, "files" | "unreadable"> & {
+export type Packet = Omit<ReadChange, "files" | "unreadable" | "guidelines"> & {
   topic: string;
   /** The topic, what people wrote and the list of files: enough to plan with. */
   brief: string;
@@ -77,8 +76,7 @@ function packetFileOf({ path, oldPath, status, hunks, remarks, escaped }: ShownF
 export async function buildPacket(subject: Subject, reading: Reading): Promise<Packet> {
   const change = reading.change ?? (await readChange(subject, { ignore: reading.ignore ?? [] }));
   const { partTokens = PART_TOKENS, memory = { precedents: [] } } = reading;
-  const { files, unreadable, ...facts } = change;
-  const guidelines = await readGuidelines(subject, Object.keys(change.fingerprints), reading.instructions);
+  const { files, unreadable, guidelines, ...facts } = change;
 
   const { chosen, background, note, since } = focus(change, reading);
   const parts = intoParts(
@@ -88,14 +86,19 @@ export async function buildPacket(subject: Subject, reading: Reading): Promise<P
   const rest = background.flatMap((file) => piecesOf({ ...file, text: undefined }, partTokens)).map(({ text }) => text);
   const restFits = parts.length <= 1 && tokensIn(paragraphs(parts[0]?.text, ...rest)) <= partTokens;
 
-  const { text, topic } = describe(subject.discussion, reading.topic);
+  const { text, topic } = describe(subject.discussion, reading.topic, partTokens * SHARES.discussion);
   const brief = paragraphs(text, fileList(change, partTokens * SHARES.files), tagged("topic", topic));
   return {
     ...facts,
     topic,
     brief,
     overview: paragraphs(
-      masked(guidelines.text),
+      describeGuidelines(
+        guidelines,
+        Object.keys(change.fingerprints),
+        reading.instructions,
+        partTokens * SHARES.guidelines,
+      ),
       describeMemory(memory, partTokens * SHARES.memory),
       brief,
       note,

@@ -5,7 +5,7 @@ import type { Unread } from "../report/report.ts";
 import { readAttributes } from "./attributes.ts";
 import { bothPaths, exemptionByName, findExemptions } from "./exemptions.ts";
 import { type Fingerprints, fingerprintsOf } from "./fingerprints.ts";
-import { readGuidelines } from "./guidelines.ts";
+import { type Guideline, isGuideline, readGuidelines } from "./guidelines.ts";
 import { MAX_DIFF_LINES, MAX_FILES, tooLarge } from "./limits.ts";
 import { isNotebook } from "./notebook.ts";
 import { configRules } from "./patterns.ts";
@@ -13,7 +13,7 @@ import type { Change, ChangedFile, Repository, Subject } from "./ports.ts";
 import { type ShownFile, showFile } from "./show-file.ts";
 import { diffViewOf } from "./view.ts";
 
-const CONFIG_FILE = /^\.github\/(council\.ya?ml|copilot-instructions\.md)$|(^|\/)(REVIEW|AGENTS|CLAUDE)\.md$/;
+const CONFIG_FILE = /^\.github\/council\.ya?ml$/;
 const FILES_AT_ONCE = 8;
 /** An exempt file with a longer diff keeps none of it. */
 const MAX_EXEMPT_LINES = 20_000;
@@ -35,6 +35,7 @@ export type ReadChange = {
   unreadable: Unread[];
   /** The added lines in which a secret was masked. */
   masked: { path: string; lines: number[] }[];
+  guidelines: Guideline[];
   /** Config and guideline files that the change edits. The default branch's versions apply. */
   changedSettings: string[];
 };
@@ -77,6 +78,11 @@ function exemptOf(file: ChangedFile, why: string): Exempt {
   return { path: file.path, why, hunks };
 }
 
+function settingsAmong(paths: string[], guidelines: Guideline[]): string[] {
+  const imported = new Set(guidelines.map(({ path }) => path));
+  return paths.filter((path) => CONFIG_FILE.test(path) || isGuideline(path) || imported.has(path));
+}
+
 export async function readChange(subject: Subject, { ignore }: { ignore: readonly string[] }): Promise<ReadChange> {
   const { repository, trusted } = subject;
   const found = await subject.change();
@@ -86,11 +92,11 @@ export async function readChange(subject: Subject, { ignore }: { ignore: readonl
   checkSize(wanted);
 
   // Asked for together, these share a request.
-  const [change, texts, marked] = await Promise.all([
+  const [change, texts, marked, guidelines] = await Promise.all([
     withEntries(repository, { ...whole, files: wanted }),
     repository.readMany(whole.commit, pathsOf(wanted.filter(needsText))),
     readAttributes(subject, wanted.flatMap(bothPaths)),
-    readGuidelines(subject, pathsOf(wanted), {}),
+    readGuidelines(subject, pathsOf(wanted)),
   ]);
   const exemptions = await findExemptions(subject, change, { ignored, marked, texts });
   const showings = await pLimit(FILES_AT_ONCE).map(
@@ -111,6 +117,7 @@ export async function readChange(subject: Subject, { ignore }: { ignore: readonl
     }),
     unreadable: showings.flatMap(({ path, unread }) => (unread ? { path, why: unread } : [])),
     masked: files.flatMap(({ path, masked }) => (masked.length > 0 ? { path, lines: masked } : [])),
-    changedSettings: whole.files.flatMap(bothPaths).filter((path) => CONFIG_FILE.test(path)),
+    guidelines,
+    changedSettings: settingsAmong(whole.files.flatMap(bothPaths), guidelines),
   };
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { PNG, readSubject, useChanges } from "../support/changes.ts";
+import { PNG, useChanges } from "../support/changes.ts";
 import { numberedLines } from "../support/shop.ts";
+import { readSubject } from "../support/subjects.ts";
 
 const { onGitHub, places } = useChanges();
 const HEADER = "// @generated\n";

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { MASK } from "../../src/common/secrets.ts";
 import { tokensIn } from "../../src/common/tokens.ts";
-import { readSubject, useChanges } from "../support/changes.ts";
+import { useChanges } from "../support/changes.ts";
 import { numberedLines } from "../support/shop.ts";
+import { readSubject } from "../support/subjects.ts";
 import { GITHUB_SECRET } from "../support/world.ts";
 
 const { onGitHub, places } = useChanges();
