@@ -1,6 +1,6 @@
-import { assignedSecrets } from "./secrets/assigned.ts";
 import { copiesOf, uniqueAmong } from "./secrets/copies.ts";
 import { embeddedSecrets, manifestSecrets } from "./secrets/embedded.ts";
+import { namedSecrets } from "./secrets/named.ts";
 import { lineBefore, opensText, type Span, type Syntax, syntaxOf } from "./secrets/place.ts";
 import { privateKeys } from "./secrets/private-keys.ts";
 import { isRandom } from "./secrets/values.ts";
@@ -21,7 +21,7 @@ function findSecrets(text: string, syntax: Syntax): Span[] {
     ...privateKeys(text),
     ...embeddedSecrets(text),
     ...manifestSecrets(text),
-    ...assignedSecrets(text, syntax),
+    ...namedSecrets(text, syntax),
   ];
 }
 

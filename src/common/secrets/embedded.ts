@@ -14,6 +14,16 @@ const PLACES: Place[] = [
   // The connection strings of Go's MySQL driver and of Oracle
   { pattern: /:([^\s:"'`]{1,64})@(?:tcp|unix)\(/dg, holdsSecret: isRealPassword },
   { pattern: /jdbc:oracle:\w+:\w+\/([^\s@"'`]{1,64})@/dg, holdsSecret: isRealPassword },
+  // A line of .pgpass
+  {
+    pattern: /^[\w.*-]{1,128}:(?:\d{4,5}|\*):[\w*-]{1,64}:[\w*-]{1,64}:([^\s:]{3,128})$/dgm,
+    holdsSecret: isRealPassword,
+  },
+  {
+    pattern: /(?:auth ?= ?|Auth|Credential|\.login)\(["'][^\s"']{1,64}["'], ?["']([^\s"']{1,128})["']/dg,
+    holdsSecret: isPasswordLike,
+  },
+  { pattern: /\bjwt\.\w{4,6}\([^\n]{1,100}?, ?["']([^\s"']{1,256})["']/dg, holdsSecret: isPasswordLike },
   { pattern: /\bBearer ([\w+/.~-]{12,}=*)/dg, holdsSecret: isPasswordLike },
   { pattern: /\bBasic ([A-Za-z\d+/]{12,}=*)/dg, holdsSecret: isRandom },
   { pattern: /IDENTIFIED (?:WITH \w+ )?BY '([^\s']{1,128})'/dgi, holdsSecret: isRealPassword },

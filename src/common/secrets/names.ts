@@ -5,7 +5,7 @@ export type Certainty = "sure" | "likely" | "possible";
 export const NAME_HINT = "pass|pwd|pw\\b|secret|token|key|auth|cred|salt|pepper|sig|cookie|session";
 
 const SURE =
-  /(password|passwd|passphrase|secret|(store|key|require|master|ssh)pass|(api|access|secret|private|signing|encryption|master|account|license|app) ?key( base)?|(api|auth|access|refresh|bearer|bot) ?token|(db|database|mysql|pg|redis|smtp|mail|ftp|admin|root|user|ssh|ldap|proxy) ?(pass|pwd|pw))$/;
+  /(^pass|password|passwd|passphrase|secret|(store|key|require|master|ssh)pass|(api|access|secret|private|signing|encryption|master|account|license|app) ?key( base)?|(api|auth|access|refresh|bearer|bot) ?token|(db|database|mysql|pg|redis|smtp|mail|ftp|admin|root|user|ssh|ldap|proxy) ?(pass|pwd|pw))$/;
 const LIKELY = /(token|\b(pass|pwd|pw|auth|authorization|credentials?|creds|salt|pepper))$/;
 const POSSIBLE = /\b(password|secrets?|tokens?|(api)?keys?|sig|cookie|session ?(id)?)\b/;
 

@@ -8,7 +8,7 @@ export type Span = { from: number; to: number };
 export type Syntax = "source" | "settings" | "script" | "prose";
 
 const SOURCE =
-  /\.([cm]?[jt]sx?|vue|svelte|py[iw]?|rb|rake|php|go|rs|java|kts?|scala|groovy|gradle|swift|mm?|[ch](pp|c|xx|\+\+)?|cs|fs|vb|dart|exs?|erl|hs|clj|lua|p[lm]|r|jl|zig|sol|sql|tf|hcl|proto|graphql|s?css|html?)$/i;
+  /\.([cm]?[jt]sx?|vue|svelte|py[iw]?|rb|rake|php|go|rs|java|kts?|scala|groovy|gradle|swift|mm?|[ch](pp|c|xx|\+\+)?|cs|fs|vb|dart|exs?|erl|hs|clj|lua|p[lm]|r|jl|zig|sol|sql|tf|hcl|proto|graphql|nix|s?css|html?)$|(Jenkins|Vagrant|Gem|Rake|Fast)file$/i;
 const SCRIPT =
   /\.((ba|z|k|fi)?sh|bat|cmd|ps1|mk)$|(^|\/)(\.github\/|\.gitlab-ci|(Docker|Container|Make|Proc)file|\.(envrc|(ba|z)shrc|profile)$)/i;
 const SETTINGS =

@@ -1,8 +1,8 @@
 /** A value that stands for a secret kept elsewhere, or for none. */
 const REFERENCE =
-  /^(\$[A-Za-z_][A-Za-z_\d]*|\$\d|%\w+%|%\(?\w+\)?s?|\{[\w.]*\}|<.*>|\[[a-z_ ]+\]?|@\w+@|__\w+__|![A-Z]?[a-z]+|[*&][a-z_-]+)$/;
+  /^(\$[A-Z_\d]+|\$[a-z_\d]+|\$[A-Za-z_:]+\d?|%\w+%|%\(?\w+\)?s?|\{[\w.]*\}|<.*>|\[[a-z_ ]+\]?|@\w+@|__\w+__|![A-Z]?[a-z]+|[*&][a-z_-]+)$/;
 const LOCATION =
-  /^(\.{0,2}|~)\/[a-z_.][\w.-]*(\/[\w.-]+)*\/?$|^[a-z][a-z\d+]*:\/\/|^arn:|^ENC[[(]|\.(pem|key|json|txt|ya?ml|p12|jks)$/;
+  /^(\.{0,2}|~)\/[a-z_.][a-z\d_.-]*(\/[\w.-]+)*\/?$|^[a-z][a-z\d+]*:\/\/|^arn:|^ENC[[(]|\.(pem|key|json|txt|ya?ml|p12|jks)$/;
 const FILLER =
   /^(.)\1*$|\.\.\.|…|\*\*\*|x{5}|placeholder|^your[-_ ]|[-_]here$|^\[masked|^[\^~<>=]*v?\d+\.[\dx*]+\.[\dx*]+/i;
 const KEYWORD =
@@ -49,5 +49,7 @@ export function isPasswordLike(value: string): boolean {
 
 /** A few plain words, unlike a message or a command. */
 export const isPassphrase = (value: string): boolean =>
-  /^[a-z\d]{3,}( [a-z\d]{3,}){1,23}$/.test(value) &&
-  !/\b(the|not|for|and|must|your|enter|invalid|missing|required|password|token|sudo|curl|npm|npx|node)\b/.test(value);
+  /^[a-z\d]{2,}( [a-z\d]+){1,23}!?$/i.test(value) &&
+  !/\b(the|not|for|and|must|your|enter|invalid|missing|required|password|token|key|to|of|return|throw|new|delete|await|sudo|rm|curl|npm|npx|node)\b/i.test(
+    value,
+  );

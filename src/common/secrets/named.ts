@@ -1,0 +1,59 @@
+import { type Assignment, assignmentsIn } from "./assignments.ts";
+import { type Certainty, certaintyOf, spellsName } from "./names.ts";
+import { opensText, type Span, type Syntax } from "./place.ts";
+import { isCode, isPassphrase, isPasswordLike, isPlaceholder, isRandom } from "./values.ts";
+
+const isVariableName = (name: string): boolean => /^[A-Z][A-Z\d_]*$/.test(name);
+
+const isGenerated = (value: string): boolean => /\d/.test(value) && isRandom(value);
+
+/** As in `--password x`, `ENV DB_PASS x`, or a line of a settings file. */
+const takesArgument = ({ name, start }: Assignment, syntax: Syntax): boolean =>
+  name.startsWith("--") || syntax === "settings" || /^(ENV|set|setenv) $/.test(start);
+
+/** Whether the syntax alone says that this is a value, so that even a plain word is the secret. */
+function isLiteral({ start, name, joint, firm, quoted }: Assignment, syntax: Syntax): boolean {
+  if (!firm) return name.startsWith("--") && (syntax === "script" || syntax === "settings");
+  const isParameter = /[;?&]$|\b(host|user|dbname)=\S+ $/.test(start);
+  if (joint === "=" && (isVariableName(name) || isParameter)) return true;
+  if (syntax === "prose") return false;
+  if (syntax === "source") return quoted && !/(\?|\bcase) ["']?$/.test(start);
+  // After other words, `password: ` is part of a message or a comment.
+  return quoted || joint !== ": " || /^[\s#-]*["']?$|[{,] ?$/.test(start);
+}
+
+/** Outside source, a token or a variable of the environment is seldom anything but a secret. */
+function certaintyIn({ name }: Assignment, syntax: Syntax): Certainty | undefined {
+  const certainty = certaintyOf(name);
+  if (!certainty || syntax === "source") return certainty;
+  if (certainty === "possible") return /^[A-Z\d_]+_KEY$/.test(name) ? "likely" : certainty;
+  return /_(PASS|PWD?)$|TOKEN$|(^|[._-])token$/.test(name) ? "sure" : certainty;
+}
+
+function isSecret(found: Assignment, syntax: Syntax): boolean {
+  const { start, name, value, firm, quoted } = found;
+  const literal = isLiteral(found, syntax);
+  if (value.length < 3 || !(literal || isPasswordLike(value))) return false;
+  const certainty = certaintyIn(found, syntax);
+  if (!certainty || isPlaceholder(value) || isCode(value)) return false;
+
+  // In source a bare word is code, unless it looks like a line of an env file within a long string.
+  if (syntax === "source" && !quoted && !opensText(start))
+    return !start.trim() && isVariableName(name) && isGenerated(value);
+  if (/\s/.test(value)) return certainty === "sure" && isPassphrase(value);
+  if (certainty === "possible") return firm && value.length >= 16 && isGenerated(value);
+  if (syntax !== "settings" && spellsName(name, value)) return false;
+  if (certainty === "sure" && literal) return true;
+  if (!firm && !quoted && !takesArgument(found, syntax)) return isGenerated(value);
+  return isPasswordLike(value) && (certainty === "sure" || value.length >= 8);
+}
+
+/** The values that are given to the name of a secret. */
+export function namedSecrets(text: string, syntax: Syntax): Span[] {
+  const spans: Span[] = [];
+  for (const found of assignmentsIn(text, syntax)) {
+    const isInsideLast = found.from < (spans.at(-1)?.to ?? 0);
+    if (!isInsideLast && isSecret(found, syntax)) spans.push(found);
+  }
+  return spans;
+}
