@@ -2,16 +2,17 @@ import { inflateRawSync } from "node:zlib";
 import { digest } from "../../src/common/digest.ts";
 import { sum } from "../../src/common/lists.ts";
 import { markerOf } from "../../src/state/records.ts";
+import { gatesSettled, passedOnlyIfReviewed } from "./gate.ts";
 import { TOPIC } from "./scene.ts";
 
 /** With a tenth of calls failing, retries should carry nearly every run. An App that only fails visibly is no good. */
 const MOST_FAILED = 0.2;
 const SOLVERS = 3;
 
-/** What readers see on a thread in answer to one command. */
-export function answersTo({ id, thread }) {
-  const reviews = (thread.reviews ?? []).filter(({ state }) => state !== "PENDING");
-  const posts = [...thread.comments, ...reviews, ...(thread.threads ?? []).flatMap((each) => each.posts)];
+/** What readers see in a conversation in answer to one command. */
+export function answersTo({ id, conversation }) {
+  const reviews = (conversation.reviews ?? []).filter(({ state }) => state !== "PENDING");
+  const posts = [...conversation.comments, ...reviews, ...(conversation.threads ?? []).flatMap((each) => each.posts)];
   return posts.flatMap((post) => {
     const marker = markerOf(post.body ?? "");
     const answers = marker?.page === 1 && (marker.id === id || marker.id.startsWith(`${id}-cancels-`));
@@ -32,10 +33,10 @@ const oneAnswerEach = ({ commands }) =>
 
 function inOrder({ commands }) {
   const latest = new Map();
-  return commands.flatMap(({ id, thread, waits, answers: [answer] }) => {
+  return commands.flatMap(({ id, conversation, waits, answers: [answer] }) => {
     if (!waits || !answer) return [];
-    const early = answer.position < latest.get(thread);
-    latest.set(thread, answer.position);
+    const early = answer.position < latest.get(conversation);
+    latest.set(conversation, answer.position);
     return early ? `${id} was answered before an earlier command` : [];
   });
 }
@@ -74,7 +75,7 @@ function inBooks({ steps, calls, ledgerCents, heldCents }) {
 
 function tidy({ commands, rowsLeft, logs, violations }) {
   const failed = commands.filter(({ answers: [answer] }) => answer && outcomeOf(answer).end === "failed").length;
-  const drafts = commands.some(({ thread }) => thread.reviews?.some(({ state }) => state === "PENDING"));
+  const drafts = commands.some(({ conversation }) => conversation.reviews?.some(({ state }) => state === "PENDING"));
   return [
     ...violations,
     failed > MOST_FAILED * commands.length && `${failed} commands failed`,
@@ -85,4 +86,6 @@ function tidy({ commands, rowsLeft, logs, violations }) {
 }
 
 export const problemsIn = (evidence): string[] =>
-  [oneAnswerEach, inOrder, paidOnce, inBooks, tidy].flatMap((check) => check(evidence)).filter(Boolean);
+  [oneAnswerEach, inOrder, paidOnce, inBooks, tidy, passedOnlyIfReviewed, gatesSettled]
+    .flatMap((check) => check(evidence))
+    .filter(Boolean);

@@ -12,24 +12,27 @@ import { setScene, TIME_SCALE } from "./scene.ts";
 
 const MOST_TYPING_MS = 4000;
 
-/** Types every command, kills workers meanwhile, and gives the commands once the queue is empty. */
-async function drive(fleet, scripts, { seed, commands: total, kills, timeoutMs }) {
+/** Sends every event, kills workers meanwhile, and gives the commands once the queue is empty. */
+async function drive(fleet, scripts, { seed, events, kills, timeoutMs }) {
   const deadline = Date.now() + timeoutMs;
   const commands = [];
-  async function type({ thread, steps }) {
-    const { fraction } = randomFor(seed, thread.title);
+  let sent = 0;
+  async function type({ conversation, steps }) {
+    const { fraction } = randomFor(seed, conversation.title);
     for (const step of steps) {
       await sleep(fraction() * MOST_TYPING_MS);
       const webhook = step();
       const request = parseEvent(webhook.name, webhook.payload);
-      const doubled = commands.push({ id: request.id, waits: waitsItsTurn(request), thread }) % 10 === 0;
-      await Promise.all([fleet.deliver(webhook), doubled && fleet.deliver(webhook)]);
+      if (request.kind === "command") commands.push({ id: request.id, waits: waitsItsTurn(request), conversation });
+      sent++;
+      const deliveries = sent % 10 === 0 ? [webhook, webhook] : [webhook];
+      await Promise.all(deliveries.map(fleet.deliver));
     }
   }
   async function kill() {
-    const finished = () => fleet.logs().filter((line) => /"end":"(verdict|failed|answered)"/.test(line)).length;
+    const finished = () => fleet.logs().filter((line) => /"end":"(verdict|failed|answered|skipped)"/.test(line)).length;
     for (let count = 1; count <= kills; count++) {
-      await until(() => finished() >= (total * count) / (kills + 2), deadline - Date.now());
+      await until(() => finished() >= (events * count) / (kills + 2), deadline - Date.now());
       await fleet.killOne();
     }
   }
@@ -43,7 +46,7 @@ export async function soak(plan) {
   const folder = mkdtempSync(join(tmpdir(), "council-soak-"));
   const storage = { COUNCIL_DATA_DIR: folder, DATABASE_URL: plan.databaseUrl };
   const env = { ...storage, COUNCIL_TIME_SCALE: TIME_SCALE, COUNCIL_BUDGET_PER_MONTH: 1000 };
-  const { gh, model, scripts, faults } = await setScene(plan);
+  const { gh, model, scripts, faults, gateLog } = await setScene(plan);
   try {
     await installAudit(storage);
     const fleet = await startFleet(plan.workers, { gh, model, env }, randomFor(plan.seed, "fleet"));
@@ -57,6 +60,7 @@ export async function soak(plan) {
       logs: fleet.logs(),
       resumes: fleet.resumes(),
       faults,
+      gateLog,
     };
   } finally {
     await Promise.all([gh.close(), model.close()]);

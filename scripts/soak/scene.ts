@@ -2,6 +2,7 @@ import { startGitHub } from "../../tests/stand-ins/github/index.ts";
 import { startModel } from "../../tests/stand-ins/model/index.ts";
 import { plausible } from "../../tests/support/plausible.ts";
 import { AFTER, BEFORE } from "../../tests/support/shop.ts";
+import { dismissFinding, GATED, GateLog } from "./gate.ts";
 import { randomFor } from "./random.ts";
 
 /** GitHub's minute lasts 3 s, and its hour 3 minutes. */
@@ -11,13 +12,15 @@ const FAILING = 0.1;
 const GITHUB_FAULTS = [{ status: 500 }, { drop: true }, { status: 502, after: true }, { drop: true, after: true }];
 const MODEL_FAULTS = [{ status: 529 }, { status: 500 }, { drop: true }, { streamError: "overloaded_error" }];
 
+const isGated = (repository: number) => repository % 2 === 1;
+
 export const TOPIC = "a private topic";
-const about = (command: string) => (thread, name: string) => thread.comment(`${command} ${TOPIC} ${name}`);
-const exactly = (command: string) => (thread) => thread.comment(command);
+const about = (command: string) => (conversation, name: string) => conversation.comment(`${command} ${TOPIC} ${name}`);
+const exactly = (command: string) => (conversation) => conversation.comment(command);
 const inReview = (pull, name: string) =>
   pull.startThread({ path: "src/charge.ts", line: 5, side: "RIGHT", body: `/council ${TOPIC} ${name}` });
 
-/** What is typed on a thread, in a ring. Each thread starts at another place in it. */
+/** What is done in a conversation, in a ring. Each one starts at another place in it. */
 const ON_PULLS = [
   about("/council"),
   exactly("/council --plain"),
@@ -31,6 +34,23 @@ const ON_PULLS = [
   exactly("/council help"),
   about("/huddle --size 3 --mode team"),
 ];
+function onGatedPulls(gateLog: GateLog) {
+  const push = (pull, name: string) => gateLog.push(pull, name);
+  const acceptUnread = (pull) => gateLog.acceptUnread(pull);
+  return [
+    push,
+    exactly("/council cancel"),
+    dismissFinding,
+    push,
+    push,
+    exactly("/council help"),
+    about("/council --remember"),
+    exactly("/council"),
+    push,
+    acceptUnread,
+    about("/council"),
+  ];
+}
 const ON_ISSUES = [
   about("/huddle --prs"),
   exactly("/huddle --yes"),
@@ -42,11 +62,12 @@ const ON_ISSUES = [
   exactly("/council cancel"),
   about("/council --decompose"),
   about("/council --unstick"),
+  about("/council --remember"),
   about("/huddle --mode phased"),
 ];
 
-/** Both stand-ins, failing one call in ten, and the threads with what will be typed on each. */
-export async function setScene({ seed, commands, threads, installations }) {
+/** Both stand-ins, failing one call in ten, and the conversations with what will be done in each. */
+export async function setScene({ seed, events, conversations, installations }) {
   const [gh, model] = await Promise.all([startGitHub({ latencyMs: 5 }), startModel({ pace: { firstTokenMs: 150 } })]);
   gh.limits = { ...gh.limits, minuteMs: 60_000 * TIME_SCALE, hourMs: 3_600_000 * TIME_SCALE };
   const faults = { github: 0, model: 0 };
@@ -63,20 +84,24 @@ export async function setScene({ seed, commands, threads, installations }) {
   // The text ties a journal's entry to the call that paid for it.
   model.answer = (call) => modelFault() ?? { ...plausible(call), text: `soak-call-${model.calls.lastIndexOf(call)}` };
 
+  const gateLog = new GateLog();
   const repos = Array.from({ length: installations }, (_, index) =>
-    gh.repo(`team-${index + 1}/shop`, BEFORE, { installation: index + 1 }),
+    gh.repo(`team-${index + 1}/shop`, { ...BEFORE, ...(isGated(index) && GATED) }, { installation: index + 1 }),
   );
-  const scripts = Array.from({ length: threads }, (_, index) => {
+  function open(index: number) {
     const repo = repos[index % installations];
+    const title = `Conversation ${index + 1}`;
     const isPull = Math.floor(index / installations) % 2 === 0;
-    const title = `Thread ${index + 1}`;
-    const thread = isPull ? repo.pull({ title, files: AFTER }) : repo.issue({ title, body: "Queue or cron?" });
-    const ring = isPull ? ON_PULLS : ON_ISSUES;
-    const steps = Array.from(
-      { length: commands / threads },
-      (_, step) => () => ring[(index * 3 + step) % ring.length](thread, `${index + 1}.${step + 1}`),
-    );
-    return { thread, steps };
+    if (!isPull) return { conversation: repo.issue({ title, body: "Queue or cron?" }), ring: ON_ISSUES };
+    if (!isGated(index % installations)) return { conversation: repo.pull({ title, files: AFTER }), ring: ON_PULLS };
+    return { conversation: gateLog.open(repo, title, AFTER), ring: onGatedPulls(gateLog) };
+  }
+  const scripts = Array.from({ length: conversations }, (_, index) => {
+    const { conversation, ring } = open(index);
+    const stepAt = (step: number) => () =>
+      ring[(index * 3 + step) % ring.length](conversation, `${index + 1}.${step + 1}`);
+    const steps = Array.from({ length: events / conversations }, (_, step) => stepAt(step));
+    return { conversation, steps: conversation.isPull ? [() => conversation.opened(), ...steps] : steps };
   });
-  return { gh, model, scripts, faults };
+  return { gh, model, scripts, faults, gateLog };
 }

@@ -4,13 +4,21 @@ import { sum } from "../../src/common/lists.ts";
 import { dollars } from "../../src/common/text.ts";
 import { MODES } from "../../src/modes/table.ts";
 import { outcomeOf, problemsIn } from "./checks.ts";
+import { successesIn } from "./gate.ts";
 import { startPostgres } from "./postgres.ts";
 import { soak } from "./run.ts";
 
 const RESUME_SECONDS = 30;
 const options = { seed: { type: "string", default: "1" }, logs: { type: "string" } } as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
-const plan = { seed: Number(values.seed), commands: 500, threads: 50, installations: 5, kills: 10, timeoutMs: 900_000 };
+const plan = {
+  seed: Number(values.seed),
+  events: 500,
+  conversations: 50,
+  installations: 5,
+  kills: 10,
+  timeoutMs: 900_000,
+};
 
 const DATABASES = {
   pglite: () => soak({ ...plan, workers: 1 }),
@@ -25,7 +33,7 @@ const tally = (names: string[]) =>
 
 /** Prints the figures, and gives what is wrong. */
 function report(evidence): string[] {
-  const { commands, calls, steps, requests, faults, resumes, ledgerCents } = evidence;
+  const { commands, calls, steps, requests, faults, resumes, ledgerCents, gateLog } = evidence;
   const outcomes = commands.flatMap(({ answers }) => answers.map(outcomeOf));
   const modes = outcomes.filter(({ end }) => end === "verdict").map(({ mode }) => mode);
   const journaled = steps.filter(({ call }) => call !== null).length;
@@ -35,6 +43,7 @@ function report(evidence): string[] {
   verdicts: ${tally(modes)}
   ${calls.length} model calls: ${faults.model} made to fail, ${calls.filter((call) => call.finished).length} finished, ${journaled} of those journaled
   ${requests.length} GitHub requests: ${faults.github} made to fail, ${limited} over a rate limit
+  ${gateLog.heads.length} gated heads: ${new Set(successesIn(requests).map(({ path }) => path)).size} passed
   ${plan.kills} kills: ${resumes.length} runs resumed, the slowest after ${slowest.toFixed(1)} s
   ledger ${dollars(ledgerCents)}, bill ${dollars(sum(calls.map(({ cents }) => cents)))}`);
   return [

@@ -6,8 +6,8 @@ let evidence: Awaited<ReturnType<typeof soak>>;
 beforeAll(async () => {
   evidence = await soak({
     seed: 1,
-    commands: 40,
-    threads: 10,
+    events: 40,
+    conversations: 10,
     installations: 2,
     workers: 1,
     kills: 2,
@@ -16,7 +16,8 @@ beforeAll(async () => {
 }, 180_000);
 
 test("through kills and failing calls, each command is answered once and no journaled call is paid twice", () => {
-  expect(evidence.commands).toHaveLength(40);
+  const pushes = evidence.gateLog.heads.filter(({ line }) => line.includes("pushed"));
+  expect(evidence.commands.length + pushes.length).toBe(40);
   expect(evidence.resumes.length).toBeGreaterThan(0);
   expect(problemsIn(evidence)).toEqual([]);
 });
@@ -30,6 +31,12 @@ function paidAgain() {
   return { calls: [...evidence.calls, { ...evidence.calls[call], startedAt: at + 0.5 }] };
 }
 
+function unseenPush() {
+  const { heads } = evidence.gateLog;
+  const pull = { ...heads[0].pull, head: "a head with no status" };
+  return { gateLog: { ...evidence.gateLog, heads: [...heads, { ...heads[0], pull }] } };
+}
+
 test.each([
   ["has 0 answers", () => withAnswers(() => [])],
   ["has 2 answers", () => withAnswers((answers) => [...answers, ...answers])],
@@ -37,6 +44,8 @@ test.each([
   ["was done twice", () => ({ steps: [...evidence.steps, evidence.steps[0]] })],
   ["was paid twice", paidAgain],
   ["the ledger has 0 cents", () => ({ ledgerCents: 0 })],
+  ["passed unread", () => ({ calls: evidence.calls.map((call) => ({ ...call, seat: "Reviewer" })) })],
+  ["left waiting for its status", unseenPush],
   ["were left", () => ({ rowsLeft: 1 })],
 ])("the checks notice: %s", (words, spoil) => {
   expect(problemsIn({ ...evidence, ...spoil() }).join("\n")).toContain(words);
