@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { getOrCreate } from "../common/get-or-create.ts";
-import type { ModelRequest } from "../model/model.ts";
+import type { ToolDeclaration } from "../model/model.ts";
 import type { Words } from "../report/report.ts";
 
 /** A kind of answer, given through a strict tool. */
@@ -31,8 +31,8 @@ const UNSUPPORTED = ["minimum", "maximum", "minLength", "maxLength", "minItems",
 
 const schemas = new WeakMap<z.ZodType, { type: "object" }>();
 
-export function declare({ name, description, schema }: Shape<unknown> | Tool): ModelRequest["tools"][number] {
-  const input_schema = getOrCreate(schemas, schema, () => {
+export function declare({ name, description, schema }: Shape<unknown> | Tool): ToolDeclaration {
+  const declared = getOrCreate(schemas, schema, () => {
     const { $schema: _, ...json } = z.toJSONSchema(schema, {
       override({ jsonSchema }) {
         const filled = Number(jsonSchema.minItems) > 0;
@@ -42,5 +42,5 @@ export function declare({ name, description, schema }: Shape<unknown> | Tool): M
     });
     return { ...json, type: "object" as const };
   });
-  return { name, description, input_schema, strict: true };
+  return { name, description, schema: declared };
 }

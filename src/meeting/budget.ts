@@ -1,8 +1,11 @@
+import { sum } from "../common/lists.ts";
+import { Latch } from "./latch.ts";
+
 /** A run's money. A call reserves the most that it can cost, so calls in flight never overrun the cap. */
 export class Budget {
   readonly cap: number;
   spent: number;
-  #reserved = new Set<{ cents: number; settled: Promise<void> }>();
+  #reserved = new Set<{ cents: number; settled: Latch }>();
 
   constructor(cap: number, spent: number) {
     this.cap = cap;
@@ -20,20 +23,20 @@ export class Budget {
   async reserve(cents: number, keep: number): Promise<((cost: number) => void) | undefined> {
     while (cents + keep <= this.left) {
       const others = [...this.#reserved];
-      if (others.reduce((total, other) => total + other.cents, cents + keep) <= this.left) return this.#hold(cents);
-      await Promise.race(others.map(({ settled }) => settled));
+      const held = sum(others.map((other) => other.cents));
+      if (held + cents + keep <= this.left) return this.#hold(cents);
+      await Promise.race(others.map(({ settled }) => settled.opened));
     }
     return undefined;
   }
 
   #hold(cents: number): (cost: number) => void {
-    let wake = (): void => {};
-    const reservation = { cents, settled: new Promise<void>((resolve) => (wake = resolve)) };
+    const reservation = { cents, settled: new Latch() };
     this.#reserved.add(reservation);
     return (cost) => {
       this.spent += cost;
       this.#reserved.delete(reservation);
-      wake();
+      reservation.settled.open();
     };
   }
 }

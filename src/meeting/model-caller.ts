@@ -1,34 +1,28 @@
 import { Interrupted, messageOf } from "../common/failure.ts";
 import { getOrCreate } from "../common/get-or-create.ts";
 import { sum } from "../common/lists.ts";
-import { withSeal } from "../common/tagged.ts";
 import { dollars } from "../common/text.ts";
-import { centsFor, type PricedModel, type Tier, tokensIn } from "../model/catalog.ts";
-import type { Content, Message, Problem } from "../model/model.ts";
-import { declare } from "./answer-schema.ts";
+import { tokensIn } from "../common/tokens.ts";
+import { centsFor, type PricedModel } from "../model/catalog.ts";
+import { NO_USAGE, promptTokensIn } from "../model/meter.ts";
+import type { Completion, ModelReply, ModelRequest, Problem } from "../model/model.ts";
 import { Budget } from "./budget.ts";
-import { type Journal, type Step, stepsOf, within } from "./journal.ts";
-import type { Room, Seat, Setup } from "./types.ts";
+import { CacheWriters } from "./cache-writers.ts";
+import { type Journal, stepsOf, within } from "./journal.ts";
+import { maxTokensOf, modelOf, type Prompt, requestFor } from "./request.ts";
+import { Throttle } from "./throttle.ts";
+import type { Setup } from "./types.ts";
 
-/** Thinking counts against these too. */
-const MAX_TOKENS: Record<Tier, number> = { fast: 16_000, deep: 16_000, heavy: 24_000 };
 const CHAIR_PROMPT_TOKENS = 16_000;
 /** One call at its dearest, and enough over for a look at the code. */
 const CHAIR_CALLS = 1.5;
-const CACHE_LIFE_MS = 270_000;
-const MAX_HOLD_MS = 10_000;
+/** A smaller saving is not worth the wait for another call's cache entry. */
+const WORTH_WAITING_CENTS = 1;
 
-export type Turn = { paidCents: number; unsent?: boolean } & (
-  | { content: Content[]; stop: string }
-  | { problem: Problem }
-);
+export type Turn = { paidCents: number; sent: boolean } & (Completion | { problem: Problem });
 
-export type Call = {
+export type Call = Prompt & {
   key: string;
-  seat: Seat;
-  room: Room;
-  messages: Message[];
-  cacheConversation: boolean;
   closing: boolean;
   /** How many calls of this model start together. */
   peers: number;
@@ -45,53 +39,49 @@ const turnsIn = ({ entries }: Journal): Turn[] => [...entries.values()] as Turn[
 /** The cents that the calls in a run's journal have cost. */
 export const spentIn = (journal: Journal): number => sum(turnsIn(turnJournal(journal)).map((turn) => turn.paidCents));
 
-export function modelOf({ models }: Setup, { name, tier, model }: Seat): PricedModel {
-  const found = models[model ?? tier];
-  if (!found) throw new Error(`${name} has the model ${model}, which the config does not name.`);
-  return found;
-}
+const overBudget = (capCents: number): Problem => ({
+  why: `the budget of ${dollars(capCents)} does not cover this call`,
+  fix: "Raise `budget` in `.github/council.yml`, or ask for less. An App's operator may have set a lower one.",
+  final: true,
+});
 
-const cached = <T extends Content>(block: T): T => ({ ...block, cache_control: { type: "ephemeral" } });
+const overContext = ({ id, context }: PricedModel): Problem => ({
+  why: `the prompt does not fit the ${context} tokens of ${id}`,
+  fix: "Give this seat a model with a larger context.",
+  final: true,
+});
 
-function messagesFor({ room, messages, cacheConversation }: Call, seal: string): Message[] {
-  const context = room.context.map((text) => cached({ type: "text", text }));
-  return messages.map(({ role, content }, index) => {
-    const marked = cacheConversation && index === messages.length - 1;
-    const own = content.map((block, at) => (marked && at === content.length - 1 ? cached(block) : block));
-    const blocks = index === 0 ? [...context, ...own] : own;
-    if (role === "assistant") return { role, content: blocks };
-    return {
-      role,
-      content: blocks.map((block) => (block.type === "text" ? { ...block, text: withSeal(block.text, seal) } : block)),
-    };
-  });
-}
-
-/** Makes single model calls: journaled, inside the budget, and timed to share the prompt cache. */
-export class Calls {
+/** Makes single model calls: journaled, inside the budget and the rate limits, and timed to share the prompt cache. */
+export class ModelCaller {
   readonly budget: Budget;
   #setup: Setup;
   #turns: Journal;
-  #step: Step;
-  #warm = new WeakMap<Room, Map<string, { started: Promise<void>; at: number }>>();
+  #writers = new CacheWriters();
+  #throttles = new Map<string, Throttle>();
+  /** The highest that a reply has shown, for reserving the calls after it. */
+  #markup = 1;
   #heardTokens = 0;
   #chairContext = 0;
 
   constructor(setup: Setup) {
     this.#setup = setup;
     this.#turns = turnJournal(setup.journal);
-    this.#step = stepsOf(this.#turns);
     this.budget = new Budget(setup.capCents, spentIn(setup.journal) + (setup.spentBeforeCents ?? 0));
   }
 
   get count(): number {
-    return turnsIn(this.#turns).filter(({ unsent }) => !unsent).length;
+    return turnsIn(this.#turns).filter(({ sent }) => sent).length;
+  }
+
+  get isSlowed(): boolean {
+    return [...this.#throttles.values()].some(({ isSlowed }) => isSlowed);
   }
 
   /** What the closing call may need: the context, what has been said, and a full answer. */
   get chairRoom(): number {
+    const { deep } = this.#setup.models;
     const cacheWrite = this.#chairContext + this.#heardTokens + CHAIR_PROMPT_TOKENS;
-    return CHAIR_CALLS * centsFor(this.#setup.models.deep.price, { cacheWrite, output: MAX_TOKENS.deep });
+    return CHAIR_CALLS * centsFor(deep.price, { cacheWrite, output: maxTokensOf(deep, "deep") });
   }
 
   heard(answer: unknown): void {
@@ -99,68 +89,66 @@ export class Calls {
   }
 
   turn(call: Call): Promise<Turn> {
-    return this.#step(call.key, async () => {
+    return stepsOf(this.#turns)(call.key, async () => {
       const turn = await this.#call(call);
       const { aborted, reason } = call.signal;
       if (!aborted || !("problem" in turn)) return turn;
       if (reason instanceof Interrupted) throw reason;
-      return { paidCents: turn.paidCents, problem: { why: messageOf(reason), fix: "", final: true } };
+      return { ...turn, problem: { why: messageOf(reason), fix: "", final: true } };
     });
   }
 
   async #call(call: Call): Promise<Turn> {
-    const { model, system, seal, timeoutMs } = this.#setup;
-    const { id, price } = modelOf(this.#setup, call.seat);
-    const tools = call.room.tools.map(declare);
-    const shared = sum([system, JSON.stringify(tools), ...call.room.context].map(tokensIn));
-    // Blocks after the first are parts of a large change, which the chair does not read.
-    this.#chairContext = Math.max(this.#chairContext, shared - sum(call.room.context.slice(1).map(tokensIn)));
+    const { model, timeoutMs } = this.#setup;
+    const priced = modelOf(this.#setup, call.seat);
+    const request = requestFor(this.#setup, call);
+    const promptTokens = promptTokensIn(request);
+    // Some servers would cut such a prompt without a word.
+    if (priced.context && promptTokens > priced.context)
+      return { paidCents: 0, sent: false, problem: overContext(priced) };
 
-    const maxTokens = MAX_TOKENS[call.seat.tier];
-    const worst = centsFor(price, { cacheWrite: shared + tokensIn(JSON.stringify(call.messages)), output: maxTokens });
-    const settle = await this.budget.reserve(worst, call.closing ? 0 : this.chairRoom);
-    if (!settle) {
-      const why = `the budget of ${dollars(this.budget.cap)} does not cover this call`;
-      return {
-        paidCents: 0,
-        unsent: true,
-        problem: {
-          why,
-          fix: "Raise `budget` in `.github/council.yml`, or ask for less. An App's operator may have set a lower one.",
-          final: true,
+    const onCached = await this.#awaitCache(call, request, priced);
+    const bill = { paidCents: 0, sent: false };
+    const attempt = async (onStart: () => void): Promise<ModelReply> => {
+      const worst = { cacheWrite: promptTokens, output: request.maxTokens, markup: this.#markup };
+      const settle = await this.budget.reserve(centsFor(priced.price, worst), call.closing ? 0 : this.chairRoom);
+      if (!settle) return { usage: NO_USAGE, problem: overBudget(this.budget.cap) };
+      bill.sent ||= !call.signal.aborted;
+      const reply = await model(request, {
+        signal: call.signal,
+        timeoutMs,
+        onStart() {
+          onCached();
+          onStart();
         },
-      };
-    }
+      });
+      const cents = centsFor(priced.price, reply.usage);
+      settle(cents);
+      bill.paidCents += cents;
+      this.#markup = Math.max(this.#markup, reply.usage.markup ?? 1);
+      return reply;
+    };
 
-    const saving =
-      (call.peers - 1) * (centsFor(price, { cacheWrite: shared }) - centsFor(price, { cacheRead: shared }));
-    const onStart = await this.#awaitCache(call, id, saving >= 1);
-    const request = { model: id, system: withSeal(system, seal), tools, messages: messagesFor(call, seal), maxTokens };
-    const { usage, ...reply } = await model(request, { signal: call.signal, timeoutMs, onStart });
-    onStart();
-    const paidCents = centsFor(price, usage);
-    settle(paidCents);
-    return { paidCents, ...reply };
+    const throttle = getOrCreate(this.#throttles, priced.id, () => new Throttle());
+    const { usage: _, ...reply } = await throttle.run(call.signal, attempt);
+    onCached();
+    return { ...bill, ...reply };
   }
 
-  /** Calls that start together all pay to write the cache, so the first goes alone until its response begins. */
-  async #awaitCache(
-    { room, onHeld, maxHoldMs = MAX_HOLD_MS }: Call,
-    model: string,
-    worthIt: boolean,
-  ): Promise<() => void> {
-    const entries = getOrCreate(this.#warm, room, () => new Map());
-    const entry = entries.get(model);
-    const at = Date.now();
-    if (entry && at - entry.at < CACHE_LIFE_MS) {
-      entry.at = at;
-      if (worthIt) await entry.started;
-      onHeld(Date.now() - at);
-      return () => {};
-    }
-    let release = (): void => {};
-    entries.set(model, { at, started: new Promise<void>((resolve) => (release = resolve)) });
-    setTimeout(release, Math.min(maxHoldMs, MAX_HOLD_MS)).unref();
-    return release;
+  /** Gives the function to call once this call's cache entry can be read. */
+  async #awaitCache(call: Call, { system, tools }: ModelRequest, { id, price }: PricedModel): Promise<() => void> {
+    const [overview = 0, ...parts] = call.room.context.map(tokensIn);
+    // The chair does not read the parts of a large change.
+    const chairContext = tokensIn(system + JSON.stringify(tools)) + overview;
+    this.#chairContext = Math.max(this.#chairContext, chairContext);
+
+    const { isWriter, written } = this.#writers.enter(call.room, id, call.maxHoldMs);
+    if (isWriter) return written.open;
+    const shared = chairContext + sum(parts);
+    const savingEach = centsFor(price, { cacheWrite: shared }) - centsFor(price, { cacheRead: shared });
+    const since = Date.now();
+    if ((call.peers - 1) * savingEach >= WORTH_WAITING_CENTS) await written.opened;
+    call.onHeld(Date.now() - since);
+    return () => {};
   }
 }

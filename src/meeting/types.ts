@@ -1,5 +1,5 @@
 import type { PricedModel, Tier } from "../model/catalog.ts";
-import type { Content, Message, Model } from "../model/model.ts";
+import type { Message, Model, ToolResult } from "../model/model.ts";
 import type { Block } from "../report/blocks.ts";
 import type { Shape, Tool } from "./answer-schema.ts";
 import type { Journal, Step } from "./journal.ts";
@@ -14,11 +14,14 @@ export type Seat = {
   /** The chair, the planner and the lead: they count in no tally. */
   presides?: boolean;
   /** Its conversation so far, and the tool results that the next message owes. */
-  memory?: { messages: Message[]; owed: Content[] };
+  memory?: { messages: Message[]; owed: ToolResult[] };
 };
 
+/** A tool call that worked, and its result as the seat saw it. */
+export type Lookup = { call: string; result: string };
+
 /** A seat that has answered. Ask it again to continue its conversation. */
-export type Voice<T> = Seat & { answer: T };
+export type Voice<T> = Seat & { answer: T; lookups: Lookup[] };
 
 export type Ask<T> = {
   /** The round's title in the minutes. */

@@ -27,7 +27,7 @@ export const PRICES: Record<string, Price> = {
 };
 
 /** What Bedrock puts before a model's id, as in `us.anthropic.claude-sonnet-5-6`. */
-export const BEDROCK_PREFIX = /^([a-z-]+\.)?anthropic\./;
+const BEDROCK_PREFIX = /^([a-z-]+\.)?anthropic\./;
 
 /** The clouds' global endpoints are counted at Anthropic's own prices. */
 export function listPriceOf(id: string): Price | undefined {
@@ -43,8 +43,3 @@ export function centsFor(price: Price, usage: Partial<Usage>): number {
     input * price.input + output * price.output + cacheWrite * price.cacheWrite + cacheRead * price.cacheRead;
   return (markup * times * perMillion) / 10_000;
 }
-
-export const BYTES_PER_TOKEN = 2.5;
-
-/** A high estimate. Counting bytes keeps it high for scripts with about one token to a character. */
-export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);

@@ -1,22 +1,54 @@
-import type { ContentBlockParam } from "@anthropic-ai/sdk/resources/messages";
+/** `cache` hints that later calls will begin with everything up to and including this block. */
+export type Text = { type: "text"; text: string; cache?: boolean };
+export type ToolResult = { type: "tool_result"; id: string; text: string; failed: boolean; cache?: boolean };
+export type ToolCall = { id: string; name: string; input: unknown };
 
-export type Content = ContentBlockParam;
-export type Message = { role: "user"; content: Content[] } | { role: "assistant"; content: Content[] };
+/** A model's turn, as it goes back to that model. */
+export type Said = {
+  /** In the provider's own format, with any signed thinking. Only that provider reads it. */
+  native: unknown;
+  /** Whether its tools were strict. Thinking is bound to the tools, so later turns must keep to that. */
+  strict: boolean;
+};
+
+export type UserMessage = { role: "user"; content: (Text | ToolResult)[] };
+export type Message = UserMessage | ({ role: "assistant" } & Said);
+
 /** Tokens. `markup` multiplies their price, at an endpoint that costs more than the list says. */
 export type Usage = { input: number; output: number; cacheWrite: number; cacheRead: number; markup?: number };
+
+export type ToolDeclaration = { name: string; description: string; schema: { type: "object" } };
 
 export type ModelRequest = {
   model: string;
   system: string;
-  tools: { name: string; description: string; input_schema: { type: "object" }; strict: true }[];
+  tools: ToolDeclaration[];
   messages: Message[];
   maxTokens: number;
 };
 
-/** Why there is no answer. `final` means that asking again cannot help. */
-export type Problem = { why: string; fix: string; final: boolean };
+export type Stop = "tool_use" | "ended" | "cut_off" | "refused" | "malformed";
 
-export type ModelReply = { usage: Usage } & ({ content: Content[]; stop: string } | { problem: Problem });
+export type Completion = Said & {
+  stop: Stop;
+  /** Empty unless `stop` is `tool_use`: a call that was cut off can still look whole. */
+  calls: ToolCall[];
+  /** Why the model refused, such as `cyber`. */
+  refusal?: string | undefined;
+};
+
+/** Why there is no answer. */
+export type Problem = {
+  why: string;
+  fix: string;
+  /** Asking again cannot help. */
+  final: boolean;
+  /** `denied` will meet every call with these credentials. The next two pass with time. */
+  kind?: "denied" | "rate_limit" | "overload" | "strict_refused" | undefined;
+  retryAfterMs?: number | undefined;
+};
+
+export type ModelReply = { usage: Usage } & (Completion | { problem: Problem });
 
 export type CallOptions = {
   signal: AbortSignal;

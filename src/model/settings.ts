@@ -82,8 +82,15 @@ export function claudeProviderOf(env: Env): ClaudeProvider {
   );
 }
 
-export const providerOf = (env: Env, id: string): Provider =>
-  PREFIXED_PROVIDERS.find((prefix) => id.startsWith(`${prefix}/`)) ?? claudeProviderOf(env);
+const prefixOf = (id: string): Provider | undefined => PREFIXED_PROVIDERS.find((name) => id.startsWith(`${name}/`));
+
+export const providerOf = (env: Env, id: string): Provider => prefixOf(id) ?? claudeProviderOf(env);
+
+/** A model's id without our prefix. */
+export function nameOf(id: string): string {
+  const prefix = prefixOf(id);
+  return prefix ? id.slice(prefix.length + 1) : id;
+}
 
 const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
 

@@ -32,7 +32,7 @@ export async function deliver(res, message, { stream, reply, pace, signal, onBeg
   const emit = (event) => stream && res.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
   const { content, stop_reason, stop_sequence, stop_details, usage } = message;
 
-  if (stream) res.writeHead(200, { "content-type": "text/event-stream" });
+  if (stream) res.writeHead(200, { "content-type": "text/event-stream", ...reply.headers });
   const blank = { content: [], stop_reason: null, stop_details: null, usage: { ...usage, output_tokens: 1 } };
   emit({ type: "message_start", message: { ...message, ...blank } });
   while (reply.stall) {
@@ -43,7 +43,7 @@ export async function deliver(res, message, { stream, reply, pace, signal, onBeg
 
   if (reply.drop || reply.streamError) {
     if (reply.streamError)
-      emit({ type: "error", error: { type: reply.streamError, message: reply.message ?? reply.streamError } });
+      emit({ type: "error", error: { type: reply.streamError, message: reply.message ?? "Overloaded" } });
     // Ending the socket, unlike destroying it, lets the events already written arrive.
     if (reply.drop || !stream) res.socket.end();
     else res.end();

@@ -25,7 +25,8 @@ const noUsage = () => ({
   output_tokens: 0,
 });
 
-function sendError(res, { status, type = ERROR_TYPES[status] ?? "api_error", message = type, details, headers }) {
+function sendError(res, { status, type = ERROR_TYPES[status] ?? "api_error", message, details, headers }) {
+  message ??= status === 529 ? "Overloaded" : type;
   send(res, { status, headers, body: { type: "error", error: { type, message, details }, request_id: newId("req") } });
 }
 

@@ -39,16 +39,24 @@ export function prefixesOf(body) {
   });
 }
 
+/** What the product told the seat: its text blocks, and the sealed tag that may end a tool result. */
+function instructionsIn(prefixes, seal = "") {
+  const nextStep = new RegExp(`<next_step${seal}>\\n([^]*)\\n</next_step${seal}>$`);
+  const fromUser = prefixes.filter(({ role }) => role === "user");
+  return fromUser.flatMap(({ block, text }) => (block.type === "text" ? text : (nextStep.exec(text)?.[1] ?? [])));
+}
+
 /** What a scripted answer needs in order to tell one call from another. */
 export function describe(body, prefixes) {
   // Scripts read tags without the run's seal. `sealedText` is what the model is given.
   const sealedText = prefixes.flatMap(({ role, text }) => (role === "tools" || !text ? [] : text)).join("\n");
   const seal = /<topic(:[0-9a-f]+)>/.exec(sealedText)?.[1];
   const unsealed = (text = "") => (seal ? text.replaceAll(seal, "") : text);
-  const prompt = unsealed(prefixes.findLast(({ role, block }) => role === "user" && block.type === "text")?.text);
+  const instructions = instructionsIn(prefixes, seal);
   return {
-    prompt,
-    wanted: prompt.match(/submit_[a-z_]+/g)?.at(-1),
+    /** The latest instruction. A turn that only gets tool results has none of its own. */
+    prompt: unsealed(instructions.at(-1)),
+    wanted: instructions.flatMap((text) => text.match(/(?<=[Cc]all(?:ing)? )submit_[a-z_]+/g) ?? []).at(-1),
     text: unsealed(sealedText),
     sealedText,
     seat: seal && new RegExp(`<seat${seal} name="(.*)"/>`).exec(sealedText)?.[1],

@@ -81,6 +81,8 @@ function* toolResultProblems({ messages }) {
     if (blocks.slice(awaited.length).some((block) => block.type === "tool_result")) {
       yield `messages.${index}: a tool_result has no tool_use in the previous message`;
     }
+    // The API takes this, but its docs call it incorrect and a cause of empty replies.
+    if (awaited.length > 0 && blocks.length > awaited.length) yield `messages.${index}: text follows a tool_result`;
     awaited = blocks.filter((block) => block.type === "tool_use").map((block) => block.id);
   }
 }
