@@ -1,7 +1,7 @@
 import { explain, Failure } from "../../common/failure.ts";
 import { unique } from "../../common/lists.ts";
 import type { Config } from "../../config/schema.ts";
-import { connect, problemOf } from "../../model/providers/anthropic.ts";
+import { checkModel } from "../../model/check.ts";
 import type { Env } from "../../model/settings.ts";
 import { loadConfig } from "../../pipeline/2-load-config.ts";
 import { modelsIn } from "../../pipeline/seat-models.ts";
@@ -23,16 +23,6 @@ async function run(name: string, check: () => string | Promise<string>): Promise
     const sentence = cause.replace(/(?<![.?])$/, ".");
     return { passed: false, line: [`FAIL  ${name}: ${sentence}`, ...fix.split("\n")].join("\n      ") };
   }
-}
-
-async function checkModel(env: Env, id: string): Promise<string> {
-  const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseURL } = env;
-  const client = await connect({ apiKey, baseURL });
-  await client.models.retrieve(id, {}, { timeout: 15_000 }).catch((error) => {
-    const { why, fix } = problemOf(error, id, apiKey);
-    throw new Failure(`${why}.`, fix);
-  });
-  return `the key can use ${id}`;
 }
 
 function describeConfig(file: File | undefined, config: Config): string {
