@@ -54,8 +54,8 @@ export function describe(body, prefixes) {
   const unsealed = (text = "") => (seal ? text.replaceAll(seal, "") : text);
   const instructions = instructionsIn(prefixes, seal);
   return {
-    /** The latest instruction. A turn that only gets tool results has none of its own. */
-    prompt: unsealed(instructions.at(-1)),
+    /** This turn's instruction. One that only gets tool results has none. */
+    prompt: unsealed(instructionsIn(prefixes.slice(-1), seal)[0]),
     wanted: instructions.flatMap((text) => text.match(/(?<=[Cc]all(?:ing)? )submit_[a-z_]+/g) ?? []).at(-1),
     text: unsealed(sealedText),
     sealedText,
