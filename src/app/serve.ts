@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { useProxy } from "../common/proxy.ts";
 import { createCheckedProbot } from "./create-probot.ts";
+import { loadEnvFile } from "./env-file.ts";
 import council from "./index.ts";
 import { errorFields } from "./log.ts";
 import { readServerSettings } from "./settings.ts";
@@ -24,7 +24,7 @@ function awaitStopSignal(): Promise<void> {
 
 /** Runs the Probot app in a server of its own, until it is told to stop. */
 export async function serve(): Promise<number> {
-  if (existsSync(".env")) process.loadEnvFile();
+  loadEnvFile(".env", process.env);
   const settings = readServerSettings(process.env);
   const toldToStop = awaitStopSignal();
   await useProxy(process.env);

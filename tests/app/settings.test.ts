@@ -1,6 +1,9 @@
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { loadEnvFile } from "../../src/app/env-file.ts";
 import { limitConcurrency, meterCost } from "../../src/app/limits/model-calls.ts";
 import { withOperatorLimits } from "../../src/app/limits/repository-config.ts";
 import { errorFields } from "../../src/app/log.ts";
@@ -60,6 +63,15 @@ describe("the variables", () => {
   test("the manifest subscribes to the pipeline's events, and to no others", () => {
     const manifest = parse(readFileSync(new URL("../../app.yml", import.meta.url), "utf8"));
     expect(manifest.default_events.toSorted()).toEqual(Object.keys(EVENTS).sort());
+  });
+
+  test.each(["utf8", "utf16le"])(".env as Windows saves it, in %s, fills in what the environment lacks", (encoding) => {
+    const folder = mkdtempSync(join(tmpdir(), "council-env-"));
+    writeFileSync(join(folder, ".env"), "\ufeffAPP_ID=7\r\nPORT=1\r\n", encoding);
+    const env = { PORT: "2" };
+    loadEnvFile(join(folder, ".env"), env);
+    rmSync(folder, { recursive: true });
+    expect(env).toEqual({ APP_ID: "7", PORT: "2" });
   });
 
   const LOCAL = {
