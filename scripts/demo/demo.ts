@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { forTerminal } from "../../src/cli/terminal.ts";
-import { visible } from "../../src/common/text.ts";
+import { withoutComments } from "../../src/common/text.ts";
 import { connectModels } from "../../src/model/connect.ts";
 import { startGitHub } from "../../tests/stand-ins/github/index.ts";
 import { startModel } from "../../tests/stand-ins/model/index.ts";
@@ -46,7 +46,7 @@ async function model(request, options) {
 /** As GitHub first shows it, with what is folded left shut. */
 function show(body) {
   let depth = 0;
-  const lines = visible(body)
+  const lines = withoutComments(body)
     .split("\n")
     .flatMap((line) => {
       const title = /^<details><summary>(.*)<\/summary>$/.exec(line)?.[1];
@@ -54,7 +54,7 @@ function show(body) {
       if (line === "</details>") depth--;
       return depth || line === "</details>" ? [] : line;
     });
-  console.log(values.markdown ? `${visible(body)}\n` : forTerminal(lines.join("\n")));
+  console.log(values.markdown ? `${withoutComments(body)}\n` : forTerminal(lines.join("\n")));
 }
 
 if (!live)

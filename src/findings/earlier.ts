@@ -1,23 +1,36 @@
 import * as z from "zod";
+import { unique } from "../common/lists.ts";
 import { grouped, paragraphs, tagged, withoutSeal } from "../common/tagged.ts";
+import { clip } from "../common/text.ts";
 import type { Meeting } from "../meeting/types.ts";
-import { SECONDARY } from "../packet/file-filters.ts";
 import { locate } from "../packet/locate.ts";
 import type { Source } from "../packet/source.ts";
-import type { Anchor, Finding, Settled } from "./finding.ts";
+import { type Anchor, type Finding, type Fix, type Settled, weighs } from "./finding.ts";
+import { verifyFix } from "./fixes.ts";
+
+/** Code that moved between two of this many changed files is not taken for a fix. */
+const MAX_FILES_COMPARED = 180;
+const MAX_EXEMPT_CHARS = 12_000;
 
 export const fixedField = z
   .array(
     z.object({
       id: z.string(),
       path: z.string().describe("The file that holds the fix."),
+      quote: z
+        .string()
+        .describe(
+          "One to three lines of that file that make the fix, copied exactly, without numbers or marks: lines added since the finding, or, if the fix only deletes, the deleted ones.",
+        ),
       how: z.string().describe("One sentence: what in the code fixes it."),
     }),
   )
   .describe("Each <earlier_finding> that you confirmed is fixed. Leave out any that you did not confirm.");
 
+type ClaimedFix = z.infer<typeof fixedField>[number];
+
 const RULES =
-  "These are already posted. A <finding> about the same defect, however it is worded, is a duplicate of the earlier one. Changed code is not proof of a fix: check that the defect itself is gone.";
+  "These are already posted. A <finding> about the same defect, however it is worded, is a duplicate of the earlier one. Changed code is not proof of a fix: check that the defect itself is gone, and has not only moved. If the faulty code was dropped from the change, quote that code.";
 
 /** A file that the change itself added has no old path after a rename, so the quote is looked for in the others. */
 async function follow(source: Source, { path, quote, line }: Finding): Promise<{ path: string; anchor?: Anchor }> {
@@ -28,49 +41,68 @@ async function follow(source: Source, { path, quote, line }: Finding): Promise<{
   return moved ? source.locate(moved.path, quote, line) : place;
 }
 
-function describe(id: string, { path, title, text, quote, dismissal, anchor }: Finding): string {
-  const now = anchor
-    ? `Its code is ${anchor.side === "LEFT" ? "among the removed lines" : `now at line ${anchor.from}`}.`
-    : "Its code has changed or gone.";
-  return grouped("earlier_finding", [withoutSeal(`${title}\n${text}`), tagged("code", quote), now], {
-    id,
-    path,
-    state: dismissal ? "dismissed" : "open",
+function whereNow(anchor: Anchor | undefined): string {
+  if (!anchor) return "Its code has changed or gone.";
+  return anchor.side === "LEFT" ? "Its code is among the removed lines." : `Its code is now at line ${anchor.from}.`;
+}
+
+function describe(label: string, { path, title, text, quote, dismissal, anchor }: Finding): string {
+  const pieces = [withoutSeal(`${title}\n${text}`), tagged("code", quote), whereNow(anchor)];
+  return grouped("earlier_finding", pieces, { id: label, path, state: dismissal ? "dismissed" : "open" });
+}
+
+/** No seat reads a lockfile, but a finding's fix can lie in one. */
+function exemptDiffs({ packet: { exempt } }: Source): string[] {
+  const edited = exempt.filter(({ hunks }) => hunks.length > 0).slice(0, 20);
+  return edited.map(({ path, hunks }) => {
+    const diff = hunks.flatMap(({ lines }) => lines).join("\n");
+    return tagged("exempt_file", clip(diff, MAX_EXEMPT_CHARS / edited.length), { path });
   });
 }
 
+async function readFix(source: Source, finding: Finding, { path, quote, how }: ClaimedFix): Promise<Fix | undefined> {
+  const { commit, files } = source.packet;
+  if (finding.commit === commit) return undefined;
+  const changed = files.flatMap((file) => [file.path, file.oldPath ?? file.path]).slice(0, MAX_FILES_COMPARED);
+  const paths = unique([finding.path, path, ...changed]);
+  const [before, now] = await Promise.all([source.readMany(finding.commit, paths), source.readMany(commit, paths)]);
+  const claimed = { commit, path, quote, how };
+  if (before.size > 0) return verifyFix(finding, claimed, { before, now });
+
+  // After a force-push the old commit may be gone. All that is known of it then is the finding's own code.
+  const known = new Map([[finding.path, finding.side === "RIGHT" ? finding.quote : ""]]);
+  return verifyFix(finding, { ...claimed, path: finding.path, quote: finding.quote }, { before: known, now });
+}
+
 export type Earlier = {
-  /** By the id that the chair sees. */
+  /** By the id that the chair sees, each at the place where its code is now. */
   findings: Map<string, Finding>;
   text: string;
-  /** The fixes that the chair claims, as far as the change can have made them. */
-  confirm(claimed: z.infer<typeof fixedField>): Settled[];
+  /** The fixes that the chair claims, as far as the code bears them out. */
+  confirm(claimed: ClaimedFix[]): Promise<Settled[]>;
 };
 
-/** Earlier findings, for the chair, with where their code is now. */
+/** The earlier findings that are not fixed, for the chair. */
 export async function recall(meeting: Meeting, source: Source, all: Finding[]): Promise<Earlier> {
-  const earlier = all.filter(({ fixed }) => !fixed);
-  const { commit, parts } = source.packet;
-  const places = await meeting.step("earlier", () => Promise.all(earlier.map((finding) => follow(source, finding))));
-  const findings = new Map(
-    earlier.map((finding, index): [string, Finding] => [`E${index + 1}`, { ...finding, ...places[index] }]),
+  const recorded = new Map(all.filter(({ fixed }) => !fixed).map((finding, index) => [`E${index + 1}`, finding]));
+  const places = await meeting.step("earlier", () =>
+    Promise.all([...recorded.values()].map((each) => follow(source, each))),
   );
+  const findings = new Map([...recorded].map(([label, finding], index) => [label, { ...finding, ...places[index] }]));
 
-  // While a finding's own code stands, only new code can have fixed it: not a typo in the docs, and not a second look.
-  function couldFix(finding: Finding, path: string): boolean {
-    const isNewCode =
-      parts.some(({ paths }) => paths.includes(path)) && (path === finding.path || !SECONDARY.test(path));
-    return finding.commit !== commit && (finding.anchor?.side !== finding.side || isNewCode);
+  async function confirmOne(claimed: ClaimedFix): Promise<Settled[]> {
+    const finding = recorded.get(claimed.id);
+    const fix = finding && (await readFix(source, finding, claimed));
+    return finding && fix ? [{ id: finding.id, how: "fixed", fix }] : [];
   }
+  const confirmAll = async (claimed: ClaimedFix[]): Promise<Settled[]> =>
+    (await Promise.all(claimed.map(confirmOne))).flat();
+
+  const described = [...findings].map(([label, finding]) => describe(label, finding));
+  const exempt = [...findings.values()].some(weighs) ? exemptDiffs(source) : [];
   return {
     findings,
-    text: paragraphs(...[...findings].map(([id, finding]) => describe(id, finding)), earlier.length > 0 && RULES),
-    confirm: (claimed) =>
-      claimed.flatMap(({ id, path, how }): Settled[] => {
-        const finding = findings.get(id);
-        return finding && couldFix(finding, path)
-          ? [{ id: finding.id, how: "fixed", fix: { commit, path, how, quote: "", side: "RIGHT" } }]
-          : [];
-      }),
+    text: paragraphs(...described, ...exempt, findings.size > 0 && RULES),
+    confirm: async (claimed) => (claimed.length > 0 ? meeting.step("fixes", () => confirmAll(claimed)) : []),
   };
 }

@@ -62,9 +62,9 @@ export type Fix = {
   side: Side;
   how: string;
   /** How often the quote stood in the file before the fix. */
-  timesBefore?: number | undefined;
+  timesBefore: number;
   /** How often the finding's own code stood in its file once it was fixed. */
-  ownTimes?: number | undefined;
+  ownTimes: number;
 };
 
 export type Dismissal = {

@@ -1,5 +1,5 @@
 import { digest } from "../common/digest.ts";
-import type { Claim } from "./finding.ts";
+import type { Claim, Finding } from "./finding.ts";
 
 const LENGTH = 4;
 
@@ -10,3 +10,6 @@ export function newFindingId({ path, quote, title, label }: Claim, taken: string
     if (!taken.includes(id)) return id;
   }
 }
+
+/** What the marker of a finding's thread calls it. */
+export const threadId = ({ run, id }: Pick<Finding, "run" | "id">): string => `${run}-${id}`;

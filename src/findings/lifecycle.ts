@@ -1,30 +1,53 @@
 import { clip } from "../common/text.ts";
-import type { Report } from "../report/report.ts";
-import type { Finding, Settled } from "./finding.ts";
+import type { Dismissal, Finding, Settled } from "./finding.ts";
 
-export const carry = (earlier: Finding[], settled: Settled[] = []): Finding[] =>
-  earlier.map((finding) => {
+const MAX_TITLE = 200;
+const MAX_TEXT = 600;
+
+// A finding is raised in ground.ts and ruled on in rulings.ts. From then on it is open, fixed or dismissed.
+
+/** Earlier findings after a run. `concession` is what a seat's conceding counts as, given who argued for it. */
+export function settle(earlier: Finding[], settled: Settled[], concession: Dismissal | undefined): Finding[] {
+  return earlier.map((finding) => {
     const change = settled.find(({ id }) => id === finding.id);
-    if (change?.how === "fixed") return { ...finding, fixed: change.fix };
-    if (change?.how === "conceded")
-      return {
-        ...finding,
-        dismissal: { by: `${finding.seat}, who conceded`, how: "conceded", why: "", byAuthor: false, clears: true },
-      };
-    return change ? { ...finding, severity: change.severity, folded: undefined } : finding;
+    if (!change) return finding;
+    if (change.how === "fixed") return { ...finding, fixed: change.fix };
+    if (change.how === "conceded") return concession ? dismiss(finding, concession) : finding;
+    return { ...finding, severity: change.severity, folded: undefined };
   });
+}
 
-export function toStore(report: Report, run: string): Finding[] {
-  const earlier = report.earlier.map(({ url: _, dismissal, ...finding }) =>
-    dismissal?.how === "conceded" ? { ...finding, dismissal } : finding,
-  );
-  const fresh = report.findings
-    .filter(({ anchor }) => anchor)
-    .map(({ anchor: _a, replies: _r, replacement: _p, ...finding }) => ({
-      ...finding,
-      run,
-      title: clip(finding.title, 200),
-      text: clip(finding.text, 600),
-    }));
-  return [...earlier, ...fresh];
+/** A dismissal that cleared a finding is not undone by a later one that cannot. */
+export function dismiss(finding: Finding, dismissal: Dismissal): Finding {
+  const staysAsItIs = finding.dismissal?.clears === true && !dismissal.clears;
+  return staysAsItIs ? finding : { ...finding, dismissal };
+}
+
+/** A finding as a record keeps it. */
+export function toStore(finding: Finding): Finding {
+  const { id, severity, path, line, side, quote, seat, foundBy, panel, folded, commit, run, at, fixed, dismissal } =
+    finding;
+  const words = {
+    title: clip(finding.title, MAX_TITLE),
+    text: clip(finding.text, MAX_TEXT),
+    fix: clip(finding.fix, MAX_TEXT),
+  };
+  return {
+    id,
+    severity,
+    path,
+    line,
+    side,
+    quote,
+    ...words,
+    seat,
+    foundBy,
+    panel,
+    folded,
+    commit,
+    run,
+    at,
+    fixed,
+    dismissal,
+  };
 }

@@ -1,38 +1,43 @@
-const WRITTEN =
+import { MEMORY_SELECTION, type RawMemoryIndex } from "./memory-query.ts";
+
+export const NOTE_FIELDS =
   "id fullDatabaseId url body createdAt author { login __typename } editor { login } authorAssociation viewerDidAuthor isMinimized";
 const PAGE = "pageInfo { hasNextPage endCursor }";
 
 /** The lists that can run to more than a page, and what is read of each entry. */
 export const LISTS = {
-  comments: WRITTEN,
-  reviews: `${WRITTEN} state`,
-  reviewThreads: `path line originalLine isResolved resolvedBy { login }
-    opening: comments(first: 1) { nodes { ${WRITTEN} state diffHunk reactions(content: THUMBS_DOWN, first: 20) { nodes { user { login } } } } }
-    comments(last: 100) { nodes { ${WRITTEN} state } }`,
+  comments: NOTE_FIELDS,
+  reviews: `${NOTE_FIELDS} state`,
+  reviewThreads: `id path line originalLine isResolved resolvedBy { login }
+    opening: comments(first: 1) { nodes { ${NOTE_FIELDS} state diffHunk reactions(content: THUMBS_DOWN, first: 20) { nodes { user { login } } } } }
+    comments(last: 100) { nodes { ${NOTE_FIELDS} state } }`,
 };
 
 const list = (name: keyof typeof LISTS, after = ""): string =>
   `${name}(first: 100${after}) { ${PAGE} nodes { ${LISTS[name]} } }`;
 
-const SHARED = `id url title body locked author { login } ${list("comments")}
+const SHARED = `id url title body locked createdAt author { login __typename } ${list("comments")}
   labels(first: 100) { nodes { name } }
   timelineItems(last: 100, itemTypes: [LABELED_EVENT]) { nodes { ... on LabeledEvent { id actor { login __typename } label { name } } } }`;
 
 /** All that a run needs before it reads any code, in one request. */
-export const THREAD = `query Thread($owner: String!, $repo: String!, $number: Int!, $yml: String!, $yaml: String!) {
+export const CONVERSATION = `query Thread($owner: String!, $repo: String!, $number: Int!, $yml: String!, $yaml: String!) {
   repository(owner: $owner, name: $repo) {
-    id url nameWithOwner diskUsage defaultBranchRef { target { oid } }
+    id url nameWithOwner diskUsage defaultBranchRef { target { oid } } ${MEMORY_SELECTION}
     yml: object(expression: $yml) { ... on Blob { text } }
     yaml: object(expression: $yaml) { ... on Blob { text } }
-    thread: issueOrPullRequest(number: $number) {
+    conversation: issueOrPullRequest(number: $number) {
       ... on Issue { ${SHARED} issueState: state }
       ... on PullRequest {
-        ${SHARED} pullState: state isDraft headRefOid baseRefOid changedFiles ${list("reviews")} ${list("reviewThreads")}
+        ${SHARED} pullState: state isDraft headRefOid baseRefOid baseRefName changedFiles ${list("reviews")} ${list("reviewThreads")}
         closingIssuesReferences(first: 5) { nodes { number repository { id } } }
-        commits(last: 1) { nodes { commit { statusCheckRollup { contexts(first: 100) { nodes {
-          ... on CheckRun { name conclusion title }
-          ... on StatusContext { context state description }
-        } } } } } }
+        commits(last: 1) { nodes { commit {
+          associatedPullRequests(first: 100) { nodes { number state headRefOid repository { id } } }
+          statusCheckRollup { contexts(first: 100) { nodes {
+            ... on CheckRun { name conclusion title }
+            ... on StatusContext { context state description createdAt }
+          } } }
+        } } }
       }
     }
   }
@@ -41,14 +46,21 @@ export const THREAD = `query Thread($owner: String!, $repo: String!, $number: In
 export const nextPage = (
   name: keyof typeof LISTS,
 ): string => `query ThreadPage($owner: String!, $repo: String!, $number: Int!, $after: String!) {
-  repository(owner: $owner, name: $repo) { thread: issueOrPullRequest(number: $number) {
+  repository(owner: $owner, name: $repo) { conversation: issueOrPullRequest(number: $number) {
     ... on PullRequest { ${list(name, ", after: $after")} }
     ${name === "comments" ? `... on Issue { ${list(name, ", after: $after")} }` : ""}
   } }
 }`;
 
 export const LINKED = `query Linked($owner: String!, $repo: String!, $number: Int!) {
-  repository(owner: $owner, name: $repo) { issue(number: $number) { title body comments(last: 100) { nodes { ${WRITTEN} } } } }
+  repository(owner: $owner, name: $repo) { issue(number: $number) { title body comments(last: 100) { nodes { ${NOTE_FIELDS} } } } }
+}`;
+
+const LATEST_COMMENTS = "comments(last: 20) { nodes { body viewerDidAuthor } }";
+export const LATEST = `query Latest($owner: String!, $repo: String!, $number: Int!) {
+  repository(owner: $owner, name: $repo) { conversation: issueOrPullRequest(number: $number) {
+    ... on Issue { ${LATEST_COMMENTS} } ... on PullRequest { ${LATEST_COMMENTS} }
+  } }
 }`;
 
 export type Nodes<T> = { nodes: T[]; pageInfo?: { hasNextPage: boolean; endCursor: string } };
@@ -69,6 +81,7 @@ export type RawNote = {
 };
 
 export type RawReviewThread = {
+  id: string;
   path: string;
   line: number | null;
   originalLine: number | null;
@@ -78,9 +91,21 @@ export type RawReviewThread = {
   comments: Nodes<RawNote>;
 };
 
-type Check = Partial<Record<"name" | "conclusion" | "title" | "context" | "state" | "description", string | null>>;
+export type RawCheck = Partial<
+  Record<"name" | "conclusion" | "title" | "context" | "state" | "description" | "createdAt", string | null>
+>;
 
-export type RawRepository = {
+type RawCommit = {
+  associatedPullRequests: Nodes<{
+    number: number;
+    state: string;
+    headRefOid: string;
+    repository: { id: string };
+  } | null> | null;
+  statusCheckRollup: { contexts: Nodes<RawCheck | null> | null } | null;
+};
+
+export type RawRepository = RawMemoryIndex & {
   id: string;
   url: string;
   nameWithOwner: string;
@@ -88,12 +113,13 @@ export type RawRepository = {
   defaultBranchRef: { target: { oid: string } } | null;
   yml: { text: string | null } | null;
   yaml: { text: string | null } | null;
-  thread: {
+  conversation: {
     id: string;
     url: string;
     title: string;
     body: string | null;
     locked: boolean;
+    createdAt: string;
     author: Actor;
     issueState?: string;
     pullState?: string;
@@ -103,10 +129,11 @@ export type RawRepository = {
     isDraft?: boolean;
     headRefOid?: string;
     baseRefOid?: string;
+    baseRefName?: string;
     changedFiles?: number;
     reviews?: Nodes<RawNote>;
     reviewThreads?: Nodes<RawReviewThread>;
     closingIssuesReferences?: Nodes<{ number: number; repository: { id: string } } | null> | null;
-    commits?: Nodes<{ commit: { statusCheckRollup: { contexts: Nodes<Check | null> | null } | null } } | null> | null;
+    commits?: Nodes<{ commit: RawCommit } | null> | null;
   };
 };

@@ -1,5 +1,7 @@
 import { type GitHub, query } from "./client.ts";
 import {
+  CONVERSATION,
+  LATEST,
   LINKED,
   type LISTS,
   type Nodes,
@@ -7,27 +9,13 @@ import {
   type RawNote,
   type RawRepository,
   type RawReviewThread,
-  THREAD,
 } from "./conversation-query.ts";
-
-/** Anything written on a thread: a comment, a review's body, or a comment in a review thread. */
-export type Note = {
-  kind: "comment" | "review" | "reply";
-  nodeId: string;
-  id: number;
-  url: string;
-  body: string;
-  at: string;
-  author: string;
-  bot: boolean;
-  /** A hint for ordering comments. It grants nothing. */
-  writer: boolean;
-  ours: boolean;
-  editedByOther: boolean;
-  minimized: boolean;
-};
+import { type MemoryIndex, toMemoryIndex } from "./memory-query.ts";
+import { GHOST, loginOf, type Note, toNote } from "./notes.ts";
+import { type Pull, toPull } from "./pull-state.ts";
 
 export type ReviewThread = {
+  nodeId: string;
   path: string;
   line: number;
   code: string;
@@ -36,6 +24,10 @@ export type ReviewThread = {
   notes: Note[];
 };
 
+type Label = { name: string; event: string; by: string; byBot: boolean };
+type LinkedIssue = { number: number; title: string; body: string; notes: Note[] };
+
+/** An issue or a pull request, with all that has been written on it. */
 export type Conversation = {
   repository: { id: string; name: string; url: string; kilobytes: number };
   number: number;
@@ -44,6 +36,7 @@ export type Conversation = {
   title: string;
   body: string;
   author: string;
+  openedAt: string;
   open: boolean;
   locked: boolean;
   /** The head of the default branch. */
@@ -51,155 +44,122 @@ export type Conversation = {
   /** `text` is missing when GitHub does not take the file for UTF-8. */
   config?: { path: string; text: string | undefined } | undefined;
   /** Each label that is on it now, with who last added it. */
-  labels: { name: string; event: string; by: string; byBot: boolean }[];
-  pull?: { head: string; base: string; draft: boolean; changedFiles: number } | undefined;
+  labels: Label[];
+  pull?: Pull | undefined;
   /** Oldest first, without drafts. */
   notes: Note[];
   drafts: Note[];
   reviewThreads: ReviewThread[];
-  linked: { number: number; title: string; body: string; notes: Note[] }[];
-  failingChecks: string[];
+  linked: LinkedIssue[];
+  memory: MemoryIndex;
 };
 
-const GHOST = "ghost";
-const FAILING = /^(FAILURE|ERROR|TIMED_OUT|STARTUP_FAILURE)$/;
-/** A token may lack the permission for these, and the review can do without. */
-const OPTIONAL = /\.(commits|closingIssuesReferences)\b/;
+const CONFIG_FILES = { yml: ".github/council.yml", yaml: ".github/council.yaml" };
 
-const noteOf =
-  (kind: Note["kind"]) =>
-  (raw: RawNote): Note => ({
-    kind,
-    nodeId: raw.id,
-    id: Number(raw.fullDatabaseId),
-    url: raw.url,
-    body: raw.body,
-    at: raw.createdAt,
-    author: raw.author?.login ?? GHOST,
-    bot: raw.author?.__typename === "Bot",
-    writer: /^(OWNER|MEMBER|COLLABORATOR)$/.test(raw.authorAssociation),
-    ours: raw.viewerDidAuthor,
-    editedByOther: !!raw.editor && raw.editor.login !== raw.author?.login,
-    minimized: raw.isMinimized,
-  });
+/** A token may lack the permission for these, and the review can do without. */
+const OPTIONAL = /\.(statusCheckRollup|closingIssuesReferences)\b|\.commits$|^repository\.memory/;
 
 const isPosted = ({ state }: RawNote): boolean => state !== "PENDING";
 
-function reviewThreadOf({
-  path,
-  line,
-  originalLine,
-  isResolved,
-  resolvedBy,
-  opening,
-  comments,
-}: RawReviewThread): ReviewThread[] {
-  const [first] = opening.nodes;
-  if (!first || !isPosted(first)) return [];
-  const replies = comments.nodes.filter((comment) => comment.id !== first.id && isPosted(comment));
-  return [
-    {
-      path,
-      line: line ?? originalLine ?? 1,
-      code: first.diffHunk,
-      resolvedBy: isResolved ? resolvedBy?.login : undefined,
-      downvoters: first.reactions.nodes.flatMap(({ user }) => user?.login ?? []),
-      notes: [first, ...replies].map(noteOf("reply")),
-    },
-  ];
+function toReviewThread(raw: RawReviewThread, account: string | undefined): ReviewThread | undefined {
+  const [first] = raw.opening.nodes;
+  if (!first || !isPosted(first)) return undefined;
+  const replies = raw.comments.nodes.filter((comment) => comment.id !== first.id && isPosted(comment));
+  return {
+    nodeId: raw.id,
+    path: raw.path,
+    line: raw.line ?? raw.originalLine ?? 1,
+    code: first.diffHunk,
+    resolvedBy: raw.isResolved ? raw.resolvedBy?.login : undefined,
+    downvoters: first.reactions.nodes.flatMap(({ user }) => user?.login ?? []),
+    notes: [first, ...replies].map((note) => toNote(note, "reply", account)),
+  };
 }
 
-async function readLinked(github: GitHub, number: number): Promise<Conversation["linked"][number]> {
-  const { issue } = await query<{ issue: { title: string; body: string; comments: Nodes<RawNote> } }>(github, LINKED, {
-    number,
+function toLabels({ labels, timelineItems }: RawRepository["conversation"]): Label[] {
+  return labels.nodes.flatMap(({ name }) => {
+    const event = timelineItems.nodes.findLast(({ label }) => label.name === name);
+    if (!event) return [];
+    return { name, event: event.id, by: event.actor?.login ?? GHOST, byBot: event.actor?.__typename === "Bot" };
   });
-  return { number, title: issue.title, body: issue.body, notes: issue.comments.nodes.map(noteOf("comment")) };
 }
 
+function toConfig({ yml, yaml }: RawRepository): Conversation["config"] {
+  if (yml) return { path: CONFIG_FILES.yml, text: yml.text ?? undefined };
+  return yaml ? { path: CONFIG_FILES.yaml, text: yaml.text ?? undefined } : undefined;
+}
+
+/** An issue of another repository may be private, so it is never asked for. */
+function readLinked(github: GitHub, { id, conversation }: RawRepository, account?: string): Promise<LinkedIssue[]> {
+  type Answer = { issue: { title: string; body: string; comments: Nodes<RawNote> } };
+  const closes = conversation.closingIssuesReferences?.nodes ?? [];
+  const numbers = closes.flatMap((issue) => (issue?.repository.id === id ? issue.number : []));
+  return Promise.all(
+    numbers.map(async (number) => {
+      const { title, body, comments } = (await query<Answer>(github, LINKED, { number })).issue;
+      return { number, title, body, notes: comments.nodes.map((note) => toNote(note, "comment", account)) };
+    }),
+  );
+}
+
+async function readAllPages<T>(
+  github: GitHub,
+  number: number,
+  name: keyof typeof LISTS,
+  page?: Nodes<T>,
+): Promise<T[]> {
+  if (!page?.pageInfo?.hasNextPage) return page?.nodes ?? [];
+  const after = page.pageInfo.endCursor;
+  const next = await query<{ conversation: Record<string, Nodes<T>> }>(github, nextPage(name), { number, after });
+  return [...page.nodes, ...(await readAllPages(github, number, name, next.conversation[name]))];
+}
+
+/** `account` is whose notes count as ours, when that is not the token's own. */
 export async function readConversation(
   github: GitHub,
   number: number,
-  configPaths: readonly [string, string],
+  { account }: { account?: string | undefined } = {},
 ): Promise<Conversation> {
-  const [yml, yaml] = configPaths;
-  const repository = await query<RawRepository>(
-    github,
-    THREAD,
-    { number, yml: `HEAD:${yml}`, yaml: `HEAD:${yaml}` },
-    OPTIONAL,
-  );
-  const { thread } = repository;
-
-  async function whole<T>(name: keyof typeof LISTS, page: Nodes<T> | undefined): Promise<T[]> {
-    if (!page?.pageInfo?.hasNextPage) return page?.nodes ?? [];
-    const next = await query<{ thread: Record<string, Nodes<T>> }>(github, nextPage(name), {
-      number,
-      after: page.pageInfo.endCursor,
-    });
-    return [...page.nodes, ...(await whole(name, next.thread[name]))];
-  }
-  // An issue of another repository may be private, so it is never asked for.
-  const closes =
-    thread.closingIssuesReferences?.nodes.flatMap((issue) =>
-      issue?.repository.id === repository.id ? issue.number : [],
-    ) ?? [];
+  const configs = { yml: `HEAD:${CONFIG_FILES.yml}`, yaml: `HEAD:${CONFIG_FILES.yaml}` };
+  const raw = await query<RawRepository>(github, CONVERSATION, { number, ...configs }, OPTIONAL);
+  const { conversation } = raw;
   const [linked, comments, reviews, rawThreads] = await Promise.all([
-    Promise.all(closes.map((issue) => readLinked(github, issue))),
-    whole("comments", thread.comments),
-    whole("reviews", thread.reviews),
-    whole("reviewThreads", thread.reviewThreads),
+    readLinked(github, raw, account),
+    readAllPages(github, number, "comments", conversation.comments),
+    readAllPages(github, number, "reviews", conversation.reviews),
+    readAllPages(github, number, "reviewThreads", conversation.reviewThreads),
   ]);
-  const reviewThreads = rawThreads.flatMap(reviewThreadOf);
+  const reviewThreads = rawThreads.flatMap((thread) => toReviewThread(thread, account) ?? []);
   const notes = [
-    ...comments.map(noteOf("comment")),
-    ...reviews.filter(isPosted).map(noteOf("review")),
-    ...reviewThreads.flatMap((each) => each.notes),
+    ...comments.map((comment) => toNote(comment, "comment", account)),
+    ...reviews.filter(isPosted).map((review) => toNote(review, "review", account)),
+    ...reviewThreads.flatMap((thread) => thread.notes),
   ];
-  const checks = thread.commits?.nodes[0]?.commit.statusCheckRollup?.contexts?.nodes ?? [];
-  const config = repository.yml ?? repository.yaml;
-  const { headRefOid: head, baseRefOid: base = "", isDraft: draft = false, changedFiles = 0 } = thread;
-
   return {
-    repository: {
-      id: repository.id,
-      name: repository.nameWithOwner,
-      url: repository.url,
-      kilobytes: repository.diskUsage ?? 0,
-    },
+    repository: { id: raw.id, name: raw.nameWithOwner, url: raw.url, kilobytes: raw.diskUsage ?? 0 },
     number,
-    nodeId: thread.id,
-    url: thread.url,
-    title: thread.title,
-    body: thread.body ?? "",
-    author: thread.author?.login ?? GHOST,
-    open: (thread.issueState ?? thread.pullState) === "OPEN",
-    locked: thread.locked,
-    trusted: repository.defaultBranchRef?.target.oid ?? "HEAD",
-    config: config ? { path: repository.yml ? yml : yaml, text: config.text ?? undefined } : undefined,
-    labels: thread.labels.nodes.flatMap(({ name }) => {
-      const event = thread.timelineItems.nodes.findLast(({ label }) => label.name === name);
-      return event
-        ? { name, event: event.id, by: event.actor?.login ?? GHOST, byBot: event.actor?.__typename === "Bot" }
-        : [];
-    }),
-    pull: head ? { head, base, draft, changedFiles } : undefined,
+    nodeId: conversation.id,
+    url: conversation.url,
+    title: conversation.title,
+    body: conversation.body ?? "",
+    author: loginOf(conversation.author),
+    openedAt: conversation.createdAt,
+    open: (conversation.issueState ?? conversation.pullState) === "OPEN",
+    locked: conversation.locked,
+    trusted: raw.defaultBranchRef?.target.oid ?? "HEAD",
+    config: toConfig(raw),
+    labels: toLabels(conversation),
+    pull: toPull(raw, number),
     notes: notes.sort((a, b) => a.at.localeCompare(b.at)),
-    drafts: reviews.filter((review) => !isPosted(review)).map(noteOf("review")),
+    drafts: reviews.filter((review) => !isPosted(review)).map((review) => toNote(review, "review", account)),
     reviewThreads,
     linked,
-    failingChecks: checks.flatMap((check) =>
-      FAILING.test(check?.conclusion ?? check?.state ?? "")
-        ? `${check?.name ?? check?.context}: ${check?.title ?? check?.description ?? "failed"}`
-        : [],
-    ),
+    memory: toMemoryIndex(raw),
   };
 }
 
 /** The latest comments that we wrote: a light request, for looking between phases. */
-export async function ourLatest(github: GitHub, number: number): Promise<string[]> {
-  const comments = "comments(last: 20) { nodes { body viewerDidAuthor } }";
-  const text = `query Latest($owner: String!, $repo: String!, $number: Int!) { repository(owner: $owner, name: $repo) {
-    thread: issueOrPullRequest(number: $number) { ... on Issue { ${comments} } ... on PullRequest { ${comments} } } } }`;
-  const { thread } = await query<{ thread: { comments: Nodes<RawNote> } }>(github, text, { number });
-  return thread.comments.nodes.filter(({ viewerDidAuthor }) => viewerDidAuthor).map(({ body }) => body);
+export async function readOurLatest(github: GitHub, number: number): Promise<string[]> {
+  const { conversation } = await query<{ conversation: { comments: Nodes<RawNote> } }>(github, LATEST, { number });
+  return conversation.comments.nodes.filter(({ viewerDidAuthor }) => viewerDidAuthor).map(({ body }) => body);
 }

@@ -2,27 +2,12 @@ import type { Finding } from "../findings/finding.ts";
 import type { Meeting } from "../meeting/types.ts";
 import type { Pulls } from "../packet/pulls.ts";
 import type { Source } from "../packet/source.ts";
-import type { Dissent, Outcome } from "../report/report.ts";
+import type { Dissent, Outcome, Stand } from "../report/report.ts";
+import type { Effort, FlagName, Flags } from "./flags.ts";
 
 export type Persona = { name: string; brief: string; model?: string | undefined };
 
-export const EFFORTS = ["quick", "standard", "thorough"] as const;
-export type Effort = (typeof EFFORTS)[number];
-
-export type Flags = {
-  [switched in "debate" | "full" | "decided" | "team" | "plain" | "stress" | "prs" | "yes"]?: true;
-} & {
-  [thinking in "think" | "brainstorm" | "solve" | "decompose" | "unstick" | "analyze"]?: true;
-} & {
-  seats?: string[];
-  deep?: string;
-  effort?: Effort;
-  size?: number;
-  hats?: string[];
-  lenses?: string[];
-  mode?: string;
-  skip?: number[];
-};
+export type { Effort, Flags };
 
 export type Settings = {
   personas: Readonly<Record<string, Persona>>;
@@ -44,19 +29,20 @@ export type Talk = {
   finding?: Finding | undefined;
 };
 
-export type Input = {
+/** `Name` is the flags that the mode takes. */
+export type Input<Name extends FlagName = FlagName> = {
   /** In the order typed. */
-  flags: Flags;
+  flags: Pick<Flags, Name>;
   source: Source;
   settings: Settings;
   by: string;
   /** Whoever gave the command has write access. */
   byWriter?: boolean;
   at: string;
-  /** Earlier findings on this pull request, open or dismissed. Never for a blind seat. */
+  /** Earlier findings on this pull request, open, dismissed or fixed. Never for a blind seat. */
   earlierFindings: Finding[];
-  /** The thread's last verdict. Never for a blind seat. */
-  earlier?: { text: string; dissent: Dissent[]; stands?: Outcome["stands"] } | undefined;
+  /** The conversation's last verdict. Never for a blind seat. */
+  earlier?: { text: string; dissent: Dissent[]; stands?: Stand[] | undefined } | undefined;
   past: Past[];
   talk?: Talk | undefined;
   /** Missing in a local checkout. */
@@ -65,7 +51,7 @@ export type Input = {
   dryRun: boolean;
 };
 
-export type Run = (meeting: Meeting, input: Input) => Promise<Outcome>;
+export type Run<Name extends FlagName = FlagName> = (meeting: Meeting, input: Input<Name>) => Promise<Outcome>;
 
 /** The outcome of a run that convenes nobody, because it needs something from the person first. */
 export const askBack = (question: string, next: string): Outcome => ({

@@ -1,45 +1,62 @@
 import type { Typed } from "../command/find.ts";
 import { parseCommand } from "../command/parse.ts";
+import { digest } from "../common/digest.ts";
 import { Failure } from "../common/failure.ts";
-import type { Flags } from "../modes/mode.ts";
-import { flagsFor, MODES, type Mode, type Place } from "../modes/table.ts";
+import type { Config } from "../config/schema.ts";
+import { type FlagName, type Flags, flagsFor } from "../modes/flags.ts";
+import { MODES, type Mode, type ModeName, type Place } from "../modes/table.ts";
+import { personasOf } from "./seat-models.ts";
 
 /** Flags are pairs, as their order matters and a database may not keep that of an object's keys. */
-export type Command = { mode: string; topic: string; flags: [keyof Flags, unknown][] };
+export type Command = { mode: ModeName; topic: string; flags: [FlagName, unknown][] };
 
 export const modeOf = ({ mode }: Command): Mode => MODES.find(({ name }) => name === mode) as Mode;
 
 export const flagsOf = ({ flags }: Command): Flags => Object.fromEntries(flags);
 
-const takes = ({ by, accepts }: Mode, flag: keyof Flags): boolean => by.includes(flag) || accepts.includes(flag);
+export const topicDigest = ({ topic }: Command): string => digest(topic.toLowerCase().replace(/\s+/g, " "));
 
-/** Picks the mode. A command that makes no sense throws, with what to type instead. */
-export function commandFrom(typed: Typed, personas: string[], place: Place): Command {
-  const table = flagsFor(personas);
-  const { verb, topic, flags } = parseCommand(typed, table);
-  const names = Object.keys(flags) as (keyof Flags)[];
-  const mode = MODES.find(
-    (row) =>
-      row.verb === verb &&
-      (row.onlyIn ?? place) === place &&
-      (row.by.length === 0 || row.by.some((flag) => flag in flags)),
-  ) as Mode;
+/** Commands of one kind look for the same things, so a later one can go on from an earlier. */
+export function kindOf(command: Command): string {
+  const table = flagsFor([]);
+  const decisive = command.flags.filter(([name]) => !("incidental" in table[name]));
+  return digest(command.mode, topicDigest(command), decisive);
+}
+
+const takes = ({ by, accepts }: Mode, flag: FlagName): boolean => by.includes(flag) || accepts.includes(flag);
+
+function fits(mode: Mode, verb: Mode["verb"], flags: FlagName[], place: Place): boolean {
+  const isSelected = mode.by.length === 0 || mode.by.some((flag) => flags.includes(flag));
+  return mode.verb === verb && (mode.onlyIn ?? place) === place && isSelected;
+}
+
+/** A command in which the flag would make sense. */
+function exampleWith(flag: FlagName, verb: Mode["verb"]): string {
+  const takers = MODES.filter((mode) => takes(mode, flag) && !mode.onlyIn);
+  const selectedByIt = takers.findLast(({ by }) => by.includes(flag));
+  const mode = (selectedByIt ?? takers.findLast((each) => each.verb === verb) ?? takers.at(-1)) as Mode;
+  const selector = mode.by.length > 0 && !selectedByIt ? ` --${mode.by[1] ?? mode.by[0]}` : "";
+  const definition = flagsFor([])[flag];
+  return `/${mode.verb}${selector} --${flag}${"value" in definition ? ` ${definition.value.hint}` : ""}`;
+}
+
+function strayFlag(stray: FlagName, mode: Mode, given: FlagName[]): Failure {
+  const selector = given.find((flag) => mode.by.includes(flag));
+  const typed = selector ? `/${mode.verb} --${selector}` : `/${mode.verb}`;
+  return new Failure(
+    `\`--${stray}\` does not go with \`${typed}\`${mode.onlyIn ? ` in a ${mode.onlyIn}` : ""}.`,
+    `Leave it out, or type \`${exampleWith(stray, mode.verb)}\`${mode.onlyIn ? " as an ordinary comment" : ""}.`,
+  );
+}
+
+/** A command that makes no sense throws, with what to type instead. */
+export function selectMode(typed: Typed, config: Config, place: Place): Command {
+  const { verb, topic, flags } = parseCommand(typed, flagsFor(Object.keys(personasOf(config))));
+  const names = Object.keys(flags) as FlagName[];
+  const mode = MODES.find((each) => fits(each, verb, names, place)) as Mode;
 
   const stray = names.find((flag) => !takes(mode, flag));
-  if (stray) {
-    const homes = MODES.filter((row) => takes(row, stray) && !row.onlyIn);
-    const home = (homes.findLast(({ by }) => by.includes(stray)) ??
-      homes.findLast((row) => row.verb === verb) ??
-      homes.at(-1)) as Mode;
-    const chosen = names.find((flag) => mode.by.includes(flag));
-    const flag = table[stray];
-    const value = "value" in flag ? ` ${flag.value.hint}` : "";
-    const selector = home.by.length && !home.by.includes(stray) ? ` --${home.by[1] ?? home.by[0]}` : "";
-    throw new Failure(
-      `\`--${stray}\` does not go with \`/${verb}${chosen ? ` --${chosen}` : ""}\`${mode.onlyIn ? ` in a ${mode.onlyIn}` : ""}.`,
-      `Leave it out, or type \`/${home.verb}${selector} --${stray}${value}\`${mode.onlyIn ? " as an ordinary comment" : ""}.`,
-    );
-  }
+  if (stray) throw strayFlag(stray, mode, names);
   const refusal = mode.refuse?.(flags as Flags, topic, place);
   if (refusal) throw new Failure(refusal);
   return { mode: mode.name, topic, flags: Object.entries(flags) as Command["flags"] };

@@ -1,7 +1,7 @@
 import { Cancelled } from "../common/failure.ts";
 import { dollars } from "../common/text.ts";
 import type { GitHub } from "../github/client.ts";
-import { ourLatest } from "../github/conversation.ts";
+import { readOurLatest } from "../github/conversation.ts";
 import type { History } from "../state/history.ts";
 import { markerOf } from "../state/records.ts";
 
@@ -28,7 +28,7 @@ export function watchForCancel(github: GitHub, number: number, run: string, oute
   let looking: Promise<void> | undefined;
   async function look(): Promise<void> {
     // A look that fails must not fail the run; the next one will see the cancel.
-    const bodies = await ourLatest(github, number).catch(() => []);
+    const bodies = await readOurLatest(github, number).catch(() => []);
     if (bodies.some((body) => markerOf(body)?.id.endsWith(`-cancels-${run}`)))
       cancelled.abort(new Cancelled("The run was cancelled.", "What was said until then is below."));
     looking = undefined;

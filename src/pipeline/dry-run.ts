@@ -1,64 +1,115 @@
 import { randomUUID } from "node:crypto";
+import { readDirect } from "../command/direct.ts";
 import type { Typed } from "../command/find.ts";
 import { Failure } from "../common/failure.ts";
+import type { Parents } from "../config/extends.ts";
 import { CONFIG_PATHS } from "../config/parse.ts";
-import { createAccessCheck } from "../github/access.ts";
+import type { Config } from "../config/schema.ts";
+import { createAccessCheck, type HasAccess } from "../github/access.ts";
 import type { GitHub } from "../github/client.ts";
-import { openRepository } from "../github/repository.ts";
 import { memoryJournal } from "../meeting/journal.ts";
+import type { Place } from "../modes/table.ts";
+import { buildPacket } from "../packet/packet.ts";
 import type { Subject } from "../packet/ports.ts";
-import type { Report } from "../report/report.ts";
-import { History } from "../state/history.ts";
-import { loadConfig, readCommand } from "./2-load-config.ts";
-import { pullsOf, sceneOf, subjectOf } from "./5-gather-input.ts";
-import { deliberate, type Sitting } from "./7-run-mode.ts";
-import { configTextOf, openDesk } from "./handle-request.ts";
+import { readChange } from "../packet/read-change.ts";
+import type { Report, Standing } from "../report/report.ts";
+import { loadConfig, readConfig } from "./2-load-config.ts";
+import { selectMode } from "./3-select-mode.ts";
+import { placeOf } from "./4-plan-jobs.ts";
+import { type Gathered, gatherInput, openAllPulls } from "./6-gather-input.ts";
+import { type RunSetup, runMode } from "./7-run-mode.ts";
+import { buildReport } from "./8-build-report.ts";
+import { type Context, withContext } from "./context.ts";
+import type { Job } from "./job.ts";
+import { standingNow, stateOf } from "./read-current.ts";
+import { partTokens } from "./seat-models.ts";
 
-type Means = Pick<Sitting, "model" | "signal" | "onProgress">;
+// Runs that write nothing, and so read the whole change.
 
-const asker = () => ({ by: "you", at: new Date().toISOString() });
+type Means = Pick<RunSetup, "model" | "signal" | "onProgress" | "onError">;
 
-const sit = (means: Means, sitting: Pick<Sitting, "command" | "config" | "subject" | "input">): Promise<Report> =>
-  deliberate({
-    ...means,
-    ...sitting,
+const NO_HISTORY = { reviews: [], lostReviews: false, acceptances: [] };
+
+function toJob(typed: Typed, config: Config, place: Place): Job {
+  const direct = readDirect(typed);
+  if (direct)
+    throw new Failure(
+      direct.name === "hint" ? direct.text : "That command writes on GitHub.",
+      "Give it with --on URL --post.",
+    );
+  return {
     run: randomUUID(),
-    journal: memoryJournal(),
-    capCents: sitting.config.budget.per_run * 100,
-    checkpoint: async () => {},
-    startedAt: Date.now(),
-  });
-
-/** A run on a local checkout. */
-export async function dryRunCheckout(typed: Typed, subject: Subject, means: Means): Promise<Report> {
-  const [configText] = (await subject.repository.readMany(subject.trusted, [...CONFIG_PATHS])).values();
-  const config = loadConfig(configText);
-  const command = readCommand(typed, config, "checkout");
-  if (!command.topic && !(await subject.change()))
-    throw new Failure("There is no change to review.", "Ask a question, or give `--base REF`.");
-  return sit(means, { command, config, subject, input: { ...asker(), earlierFindings: [], past: [], dryRun: true } });
+    command: selectMode(typed, config, place),
+    by: "you",
+    at: new Date().toISOString(),
+    auto: false,
+  };
 }
 
-/** A run on a pull request or an issue that writes nothing there, and so reads the whole change. */
-export async function dryRunConversation(typed: Typed, github: GitHub, number: number, means: Means): Promise<Report> {
-  const { thread } = await openDesk(github, number);
-  const repository = openRepository(github, thread.repository.kilobytes);
-  try {
-    const config = loadConfig(await configTextOf(thread, repository));
-    const command = readCommand(typed, config, thread.pull ? "pull request" : "issue");
-    const subject = subjectOf(github, thread, repository);
-    // Only those who can push may ask who else can.
-    const known = createAccessCheck(github);
-    const pulls = pullsOf(github, subject, (login, least) => known(login, least).catch(() => false), config);
-    const { input } = await sceneOf(
-      { ...asker(), run: "", command, auto: false },
-      thread,
-      new History(thread),
-      github,
-      pulls.mayCommand,
-    );
-    return await sit(means, { command, config, subject, input: { ...input, pulls, dryRun: true } });
-  } finally {
-    await repository.close();
-  }
+async function run(
+  job: Job,
+  gathered: Gathered,
+  setup: Means & Pick<RunSetup, "config" | "repository" | "pulls">,
+): Promise<Report> {
+  const { config } = setup;
+  const unsaved = { journal: memoryJournal(), checkpoint: async () => {}, dryRun: true };
+  const ending = await runMode(job, gathered, { ...setup, ...unsaved, capCents: config.budget.per_run * 100 });
+  return buildReport(job, gathered, ending, { config, history: NO_HISTORY, startedAt: Date.parse(job.at) }).report;
+}
+
+export async function dryRunCheckout(
+  typed: Typed,
+  subject: Subject,
+  means: Means & { parents?: Parents },
+): Promise<Report> {
+  const { repository, trusted } = subject;
+  const [configText] = (await repository.readMany(trusted, [...CONFIG_PATHS])).values();
+  const config = means.parents ? await readConfig(configText, means.parents) : loadConfig(configText);
+  const job = toJob(typed, config, "checkout");
+  const { topic } = job.command;
+  const change = await readChange(subject, config);
+  if (!topic && !change.isChange)
+    throw new Failure("There is no change to review.", "Ask a question, or give `--base REF`.");
+
+  const packet = await buildPacket(subject, {
+    change,
+    topic,
+    instructions: config.instructions,
+    partTokens: partTokens(config),
+  });
+  const input = { by: job.by, at: job.at, earlierFindings: [], past: [] };
+  const state = change.isChange ? stateOf(change, "") : undefined;
+  return run(job, { packet, state, input }, { ...means, config, repository });
+}
+
+function asReader<T>(
+  github: GitHub,
+  number: number,
+  account: string | undefined,
+  work: (context: Context) => Promise<T>,
+): Promise<T> {
+  // Only those who can push may ask who else can.
+  const check = createAccessCheck(github);
+  const hasAccess: HasAccess = (login, least) => check(login, least).catch(() => false);
+  return withContext(number, { github, journal: memoryJournal(), hasAccess, account }, (context) =>
+    context.configMistake ? Promise.reject(context.configMistake) : work(context),
+  );
+}
+
+export function dryRunConversation(typed: Typed, github: GitHub, number: number, means: Means): Promise<Report> {
+  return asReader(github, number, undefined, async (context) => {
+    const { conversation, history, config, repository } = context;
+    const job = toJob(typed, config, placeOf(conversation));
+    const gathered = await gatherInput(job, { ...context, history: { ...history, reviews: [] } });
+    return run(job, gathered, { ...means, config, repository, pulls: await openAllPulls(context) });
+  });
+}
+
+/** Where a pull request stands by the records of `account`. It calls no model. */
+export function readStanding(github: GitHub, number: number, { account }: { account: string }): Promise<Standing> {
+  return asReader(github, number, account, async ({ history, config, readCurrent }) => {
+    const standing = standingNow(await readCurrent(), history, config);
+    if (!standing) throw new Failure("An issue has no findings.", "Give the URL of a pull request.");
+    return standing;
+  });
 }

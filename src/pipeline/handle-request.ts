@@ -1,31 +1,22 @@
-import { Failure, messageOf } from "../common/failure.ts";
-import { CONFIG_PATHS } from "../config/parse.ts";
-import { countOf, counts } from "../findings/finding.ts";
-import { type Access, createAccessCheck } from "../github/access.ts";
-import { type GitHub, statusOf } from "../github/client.ts";
-import { type Conversation, readConversation } from "../github/conversation.ts";
-import { openRepository } from "../github/repository.ts";
+import { messageOf } from "../common/failure.ts";
+import { createAccessCheck } from "../github/access.ts";
+import type { GitHub } from "../github/client.ts";
 import { stepsOf } from "../meeting/journal.ts";
-import type { Repository } from "../packet/ports.ts";
-import { clearDrafts } from "../publish/review.ts";
-import { Status } from "../publish/status-comment.ts";
-import { Writer } from "../publish/writer.ts";
-import { counted } from "../report/findings.ts";
-import { History } from "../state/history.ts";
-import type { Request } from "./1-parse-event.ts";
-import { type Admission, admit, refusal } from "./4-plan-jobs.ts";
-import { answer, perform } from "./run-job.ts";
+import { type Request, waitsItsTurn } from "./1-parse-event.ts";
+import { type Plan, planJobs } from "./4-plan-jobs.ts";
+import { postAnswer } from "./answer.ts";
+import { type Context, withContext } from "./context.ts";
+import { runDirect } from "./direct/run-direct.ts";
+import { gateMergeGroup, hasGate, updateGate } from "./gate.ts";
+import { standingNow } from "./read-current.ts";
+import { runJob } from "./run-job.ts";
 import type { Result, Services } from "./services.ts";
+import { isNamed, showStanding } from "./show-standing.ts";
 
-export async function openDesk(github: GitHub, number: number): Promise<Writer> {
-  const read = (each: number): Promise<Conversation> => readConversation(github, each, CONFIG_PATHS);
-  return new Writer(github, await read(number), read);
-}
+const LOCKED = "The conversation is locked, so Council cannot answer. Unlock it and try again.";
 
-export const configTextOf = async (
-  { config, trusted }: Conversation,
-  repository: Repository,
-): Promise<string | undefined> => config && (config.text ?? repository.read(trusted, config.path));
+/** Reads the conversation again, for work that must see what this request has posted so far. */
+type Reopen = <T>(work: (context: Context) => Promise<T>) => Promise<T>;
 
 /** Puts 👀 on a command. */
 export async function acknowledge(request: Request, { octokit, owner, repo }: GitHub): Promise<void> {
@@ -37,88 +28,94 @@ export async function acknowledge(request: Request, { octokit, owner, repo }: Gi
   await react({ owner, repo, comment_id: request.comment.id, content: "eyes" });
 }
 
-/** What stands on the thread, for a result that has no report of its own. */
-async function standingOn(
-  thread: Conversation,
-  access: Access,
-  { config }: Admission,
-): Promise<Pick<Result, "blockers" | "unread">> {
-  const history = new History(thread);
-  const standing = await history.standing((login) => access(login, config.permission));
+/** Of several results, the one that a workflow should see. Its standing is the last that any job worked out. */
+function mostTelling(results: Result[], { skipped }: Plan): Result {
+  const failed = results.find(({ end }) => end === "failed");
+  const chosen = failed ?? results.findLast(({ report }) => report) ?? results.at(-1);
   return {
-    blockers: countOf(standing.filter(counts), "blocker"),
-    unread: history.latest(({ reviewed }) => reviewed)?.record.reviewed?.unread.length ?? 0,
+    end: "skipped",
+    notice: skipped,
+    ...chosen,
+    standing: results.findLast(({ standing }) => standing)?.standing,
   };
 }
 
-/** The one pipeline: permission, command, mode, report, publishing. It throws only when it cannot write its answer. */
-export async function handleRequest(request: Request, services: Services): Promise<Result> {
-  const { github, journal, operator } = services;
-  const access = createAccessCheck(github);
-  const [writer] = await Promise.all([
-    openDesk(github, request.number),
-    request.kind === "command" && access(request.by, "read"),
-  ]);
-  if (writer.thread.locked) {
-    return {
-      end: request.kind === "command" ? "failed" : "skipped",
-      notice: "The conversation is locked, so Council cannot answer. Unlock it and try again.",
-    };
-  }
+async function carryOut(
+  plan: Plan,
+  request: Request,
+  context: Context,
+  services: Services,
+  reopen: Reopen,
+): Promise<Result> {
+  const results: Result[] = [];
+  for (const answer of plan.answers) results.push(await postAnswer(context.writer, answer));
+  if (plan.direct && request.kind === "command") results.push(await runDirect(request, plan.direct, context));
 
-  const repository = openRepository(github, writer.thread.repository.kilobytes);
-  let eyes: Promise<void> | undefined;
+  const [first, ...others] = plan.jobs;
+  const isUnseen = first !== undefined && !services.acknowledged;
+  const eyes = isUnseen ? acknowledge(request, services.github) : undefined;
+  const reacted = eyes?.catch((error) => services.onWarning?.(messageOf(error)));
   try {
-    const gate = async () => ({
-      thread: writer.thread,
-      configText: await configTextOf(writer.thread, repository),
-      access,
-      operator,
-    });
-    const admission = await stepsOf(journal)("admission", async () => admit(request, await gate()));
-    const { config, jobs, answers, skipped = "" } = admission;
-    if (jobs.length && !services.acknowledged)
-      eyes = acknowledge(request, github).catch((error) => services.onWarning?.(messageOf(error)));
-
-    const results: Result[] = [];
-    for (const given of answers) results.push(await answer(writer, given));
-    for (const [index, job] of jobs.entries()) {
-      if (index > 0) await writer.refresh();
-      results.push(await perform(job, { writer, config, access, repository, services }));
-    }
-    const result = results.find(({ end }) => end === "failed") ??
-      results.findLast(({ report }) => report) ??
-      results.at(-1) ?? { end: "skipped", notice: skipped };
-    return result.unread === undefined
-      ? { ...(await standingOn(writer.thread, access, admission)), ...result }
-      : result;
+    if (first) results.push(await runJob(first, context, services));
+    for (const job of others) results.push(await reopen((fresh) => runJob(job, fresh, services)));
   } finally {
-    await Promise.all([eyes, repository.close()]);
+    await reacted;
   }
+  return mostTelling(results, plan);
 }
 
-const PERMISSIONS = "Give the token write access to issues and pull requests, and read access to contents.";
+/** Adds where the pull request stands to a result that no run gave one, and shows it where it has changed. */
+async function addStanding(
+  result: Result,
+  plan: Plan,
+  request: Request,
+  context: Context,
+  services: Services,
+): Promise<Result> {
+  const { conversation, history, config } = context;
+  const writes = waitsItsTurn(request) && !conversation.locked;
+  const hasStatus = history.status !== undefined || plan.jobs.length > 0 || plan.direct?.command.name === "dismiss";
+  const isNeeded = !services.unattended || (waitsItsTurn(request) && (hasStatus || hasGate(context, services)));
+  if (result.standing || !conversation.pull || !isNeeded) return result;
 
-export const asFailure = (error: unknown): Failure =>
-  error instanceof Failure
-    ? error
-    : new Failure(
-        `Council could not finish: ${messageOf(error)}.`,
-        [401, 403, 404].includes(statusOf(error) ?? 0) ? PERMISSIONS : "Try again.",
-      );
+  const current = await context.readCurrent();
+  const standing = standingNow(current, history, config);
+  if (!standing || !current.state) return result;
+  const isNews = plan.direct?.command.name === "dismiss" || !isNamed(context, current.state);
+  if (writes && hasStatus && isNews && conversation.open) {
+    await showStanding(standing, current.state, context).catch((error) => services.onWarning?.(messageOf(error)));
+  }
+  return { ...result, standing };
+}
 
-/** The last word on a request that `handle` could not finish, unless it has had its answer. */
-export async function giveUp(request: Request, github: GitHub, error: unknown, cents?: number): Promise<void> {
-  const writer = await openDesk(github, request.number);
-  const history = new History(writer.thread);
-  await clearDrafts(writer);
-  const running = history.runs.at(-1);
-  const mine = running && !running.ended && (running.run === request.id || (running.auto && request.kind === "label"));
-  if (request.kind === "command" ? !history.isAnswered(request.id) : mine)
-    await answer(writer, refusal(request.id, asFailure(error)));
-  if (!mine) return;
-  const access = createAccessCheck(github);
-  const open = counted((await history.standing((login) => access(login, "write"))).filter(counts));
-  const status = new Status(writer, history.status, history.runs, request.id);
-  await status.end(`not reviewed${open && ` · still open: ${open}`}`, cents ?? running.cents);
+/** A workflow's outputs are about its event's commit, so they must not borrow a later commit's standing. */
+function forOwnCommit(result: Result, request: Request): Result {
+  const isOutdated = "head" in request && result.standing !== undefined && result.standing.commit !== request.head;
+  return isOutdated ? { ...result, standing: undefined } : result;
+}
+
+/** The one way through, for the Action, the App and the CLI. It throws only when it cannot write its answer. */
+export async function handleRequest(request: Request, services: Services): Promise<Result> {
+  const hasAccess = createAccessCheck(services.github);
+  const reopen: Reopen = (work) => withContext(request.number, { ...services, hasAccess }, work);
+  // Asked now, so that it goes out beside the read of the conversation. A failure shows when the answer is needed.
+  if (request.kind === "command") hasAccess(request.by, "read").catch(() => {});
+
+  return reopen(async (context) => {
+    if (request.kind === "merge group") return gateMergeGroup(request, context, services);
+    const { locked } = context.conversation;
+    if (locked && request.kind === "command") return { end: "failed", notice: LOCKED };
+
+    const step = stepsOf(services.journal);
+    const plan = locked
+      ? { jobs: [], answers: [], skipped: LOCKED }
+      : await step("plan", () => planJobs(request, context, services));
+    const done = await carryOut(plan, request, context, services, reopen);
+
+    async function conclude(latest: Context): Promise<Result> {
+      const result = await addStanding(done, plan, request, latest, services);
+      return forOwnCommit(waitsItsTurn(request) ? await updateGate(result, latest, services) : result, request);
+    }
+    return plan.direct?.command.name === "dismiss" ? reopen(conclude) : conclude(context);
+  });
 }

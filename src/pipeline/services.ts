@@ -33,6 +33,8 @@ export type Services = {
   configToken?: string | undefined;
   /** Nobody reads the result, so a pull request's standing is worked out only for a run or a gate. */
   unattended?: boolean;
+  /** The token is a person's, whose records are not the repository's, so it must not write the gate. */
+  personal?: boolean;
   /** The way in has already reacted to the command. */
   acknowledged?: boolean;
   credit?: string;
@@ -43,9 +45,8 @@ export type Result = {
   /** Why it failed or was skipped, or what was answered. */
   notice?: string;
   url?: string | undefined;
-  /** Open blockers and unread files, those of earlier runs included. */
-  blockers?: number;
-  unread?: number;
+  /** The command was understood, and not carried out. */
+  refused?: boolean | undefined;
   report?: Report;
   /** Missing on an issue, and when the conversation was not read. */
   standing?: Standing | undefined;

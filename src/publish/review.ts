@@ -1,146 +1,70 @@
-import { pack } from "../common/lists.ts";
-import { capitalised } from "../common/text.ts";
-import type { Anchor } from "../findings/finding.ts";
+import { messageOf } from "../common/failure.ts";
 import { statusOf } from "../github/client.ts";
-import { markerOf } from "../state/records.ts";
+import { clearDrafts, type NewThread, postPendingReview } from "./pending-review.ts";
 import type { Posted, Writer } from "./writer.ts";
 
-/** GraphQL requests die after ten seconds. */
-const MUTATIONS_PER_REQUEST = 12;
+export type NewReview = {
+  commit: string;
+  threads: NewThread[];
+  /** Without threads, the body holds their findings. */
+  body(withThreads: boolean): string;
+  onWarning(message: string): void;
+};
 
-export type NewThread = { path: string; anchor: Anchor; body: string; replies: string[] };
+type Published = { posted: Posted; withThreads: boolean };
+type Way = { name: string; withThreads: boolean; isPending?: boolean; post(): Promise<Posted> };
 
-export const folded = ({ body, replies }: Pick<NewThread, "body" | "replies">): string =>
+export const asOneComment = ({ body, replies }: NewThread): string =>
   [body, ...replies.map((reply) => reply.replace(/^/gm, "> "))].join("\n\n");
 
-/** Runs one mutation for each input, several to a request, and gives their payloads in order. */
-async function mutate<T>({ github }: Writer, name: string, fields: string, inputs: object[]): Promise<T[]> {
-  const type = capitalised(name);
-  const payloads: T[] = [];
-  for (const batch of pack(inputs, MUTATIONS_PER_REQUEST)) {
-    const declared = batch.map((_, index) => `$m${index}: ${type}Input!`).join(", ");
-    const calls = batch.map((_, index) => `m${index}: ${name}(input: $m${index}) { ${fields} }`).join(" ");
-    const variables = Object.fromEntries(batch.map((input, index) => [`m${index}`, input]));
-    payloads.push(
-      ...Object.values(
-        await github.octokit.graphql<Record<string, T>>(`mutation ${type}(${declared}) { ${calls} }`, variables),
-      ),
-    );
-  }
-  return payloads;
-}
-
-export const collapse = (writer: Writer, nodeIds: string[]): Promise<unknown> =>
-  mutate(
-    writer,
-    "minimizeComment",
-    "clientMutationId",
-    nodeIds.map((subjectId) => ({ subjectId, classifier: "OUTDATED" })),
-  );
-
-/** A draft left by a crash blocks every other review. Other workflows share our login, so only marked ones go. */
-export async function clearDrafts(writer: Writer): Promise<void> {
-  const ours = writer.thread.drafts.filter(({ ours, body }) => ours && markerOf(body));
-  await mutate(
-    writer,
-    "deletePullRequestReview",
-    "clientMutationId",
-    ours.map(({ nodeId }) => ({ pullRequestReviewId: nodeId })),
-  );
-  writer.thread.drafts = writer.thread.drafts.filter((draft) => !ours.includes(draft));
-}
-
-/** Only a pending review can carry replies, and still send one mail for it all. */
-async function throughDraft(writer: Writer, commitOID: string, body: string, threads: NewThread[]): Promise<Posted> {
-  type Review = { pullRequestReview: { id: string; url: string; fullDatabaseId: string } };
-  const fields = "pullRequestReview { id url fullDatabaseId }";
-  const [draft] = await mutate<Review>(writer, "addPullRequestReview", fields, [
-    { pullRequestId: writer.thread.nodeId, commitOID, body },
-  ]);
-  const pullRequestReviewId = draft?.pullRequestReview.id;
-  const inputs = threads.map(({ path, body, anchor: { side, from, to } }) => ({
-    pullRequestReviewId,
-    path,
-    body,
-    side,
-    line: to,
-    ...(from < to && { startSide: side, startLine: from }),
-  }));
-  const opened = await mutate<{ thread: { id: string } | null }>(
-    writer,
-    "addPullRequestReviewThread",
-    "thread { id }",
-    inputs,
-  );
-  if (opened.some(({ thread }) => !thread)) throw new Error("GitHub dropped a thread without an error.");
-  const replies = threads.flatMap(({ replies }, index) =>
-    replies.map((body) => ({ pullRequestReviewId, pullRequestReviewThreadId: opened[index]?.thread?.id, body })),
-  );
-  await mutate(writer, "addPullRequestReviewThreadReply", "comment { id }", replies);
-  const [submitted] = await mutate<Review>(writer, "submitPullRequestReview", fields, [
-    { pullRequestReviewId, event: "COMMENT", body },
-  ]);
-  const { url, fullDatabaseId } = (submitted as Review).pullRequestReview;
-  return { kind: "review", id: Number(fullDatabaseId), url, body };
-}
-
-function inOneCall(writer: Writer, commit_id: string, body: string, threads: NewThread[]): Promise<Posted> {
+function postInOneCall(writer: Writer, commit: string, body: string, threads: NewThread[]): Promise<Posted> {
   const { octokit, owner, repo } = writer.github;
   const comments = threads.map((thread) => {
     const { side, from, to } = thread.anchor;
-    return {
-      path: thread.path,
-      body: folded(thread),
-      side,
-      line: to,
-      ...(from < to && { start_side: side, start_line: from }),
-    };
+    const start = from < to ? { start_side: side, start_line: from } : {};
+    return { path: thread.path, body: asOneComment(thread), side, line: to, ...start };
   });
-  return writer.once(body, async () => {
-    const { data } = await octokit.rest.pulls.createReview({
-      owner,
-      repo,
-      pull_number: writer.thread.number,
-      commit_id,
-      event: "COMMENT",
-      body,
-      comments,
-    });
+  return writer.postOnce(body, async () => {
+    const pull = { owner, repo, pull_number: writer.conversation.number, commit_id: commit };
+    const { data } = await octokit.rest.pulls.createReview({ ...pull, event: "COMMENT", body, comments });
     return { kind: "review", id: Number(data.id), url: data.html_url, body };
   });
 }
 
-export type Review = { commit: string; threads: NewThread[]; body(withThreads: boolean): string };
+/** The best first. */
+function waysToPost(writer: Writer, { commit, threads, body }: NewReview): Way[] {
+  const ways: Way[] = [];
+  if (threads.some(({ replies }) => replies.length > 0)) {
+    const post = () => postPendingReview(writer, { commit, body: body(true), threads });
+    ways.push({ name: "The pending review", withThreads: true, isPending: true, post });
+  }
+  if (threads.length > 0) {
+    const post = () => postInOneCall(writer, commit, body(true), threads);
+    ways.push({ name: "The review with threads", withThreads: true, post });
+  }
+  ways.push({ name: "The review", withThreads: false, post: () => postInOneCall(writer, commit, body(false), []) });
+  return ways;
+}
 
-/** Posts a review by the best way that GitHub accepts, and says whether its threads were opened. */
-export async function postReview(
-  writer: Writer,
-  { commit, threads, body }: Review,
-): Promise<{ posted: Posted; threaded: boolean }> {
-  const ways = [
-    ...(threads.some(({ replies }) => replies.length)
-      ? [{ threaded: true, draft: true, post: () => throughDraft(writer, commit, body(true), threads) }]
-      : []),
-    ...(threads.length
-      ? [{ threaded: true, draft: false, post: () => inOneCall(writer, commit, body(true), threads) }]
-      : []),
-    { threaded: false, draft: false, post: () => inOneCall(writer, commit, body(false), []) },
-  ];
-  const landed = () => {
-    const posted = writer.posted(body(true));
-    return posted && { posted, threaded: threads.some((thread) => writer.posted(thread.body)) };
-  };
-  for (const { threaded, draft, post } of ways) {
-    const earlier = landed();
+function findPublished(writer: Writer, { threads, body }: NewReview): Published | undefined {
+  const posted = writer.findPosted(body(true));
+  return posted && { posted, withThreads: threads.some((thread) => writer.findPosted(thread.body)) };
+}
+
+/** Posts a review in the best way that GitHub accepts, and says whether its threads were opened. */
+export async function postReview(writer: Writer, review: NewReview): Promise<Published> {
+  for (const { name, withThreads, isPending, post } of waysToPost(writer, review)) {
+    const earlier = findPublished(writer, review);
     if (earlier) return earlier;
     try {
       await clearDrafts(writer);
-      return { posted: await post(), threaded };
+      return { posted: await post(), withThreads };
     } catch (error) {
-      if (!draft && statusOf(error) !== 422) throw error;
+      if (!isPending && statusOf(error) !== 422) throw error;
+      review.onWarning(`${name} failed, so a plainer way is tried: ${messageOf(error)}`);
       await writer.refresh();
     }
   }
   // After a force-push, GitHub may refuse any review of the commit that was read.
-  return landed() ?? { posted: await writer.comment(body(false)), threaded: false };
+  return findPublished(writer, review) ?? { posted: await writer.comment(review.body(false)), withThreads: false };
 }

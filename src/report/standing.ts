@@ -10,10 +10,9 @@ export function bySeverity(findings: Finding[]): string {
 }
 
 /** Nothing when the change is unreviewed and has none: that is not the same as zero. */
-export function blockersOf({ state, findings, unreviewed }: Standing): number | undefined {
+export function blockersOf({ findings, unreviewed }: Standing): number | undefined {
   const blockers = countOf(findings.filter(weighs), "blocker");
-  const isKnown = blockers > 0 || (state !== "unreviewed" && !unreviewed);
-  return isKnown ? blockers : undefined;
+  return blockers === 0 && unreviewed ? undefined : blockers;
 }
 
 const dismisser = ({ dismissal }: Finding): string => (dismissal?.byAuthor ? "the author" : (dismissal?.by ?? ""));

@@ -1,121 +1,85 @@
-import { digest } from "../common/digest.ts";
-import { sum } from "../common/lists.ts";
-import { clip, visible } from "../common/text.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { Conversation } from "../github/conversation.ts";
-import type { Input, Past } from "../modes/mode.ts";
-import type { Command } from "../pipeline/3-select-mode.ts";
-import { STATUS } from "../publish/status-comment.ts";
-import { markerOf, recordsIn, type Spending, type StatusRecord, type Stored, type VerdictRecord } from "./records.ts";
+import { markerOf, recordsIn, type Stored } from "./records.ts";
+import type { Acceptance, AnyRecord, Review, Spending, StatusRecord, VerdictRecord } from "./schema.ts";
 
-const DAY_MS = 86_400_000;
-const MAX_EARLIER = 24_000;
-/** These change how hard a mode looks, and not what it looks for. */
-const INCIDENTAL = ["full", "debate", "deep", "size", "mode", "stress"];
+/** What the records on an issue or a pull request say has happened there. Every list is oldest first. */
+export type History = {
+  status: Stored<StatusRecord> | undefined;
+  verdicts: Stored<VerdictRecord>[];
+  runs: Spending[];
+  /** The reviews that can still be relied on, each with the kind of command that made it. */
+  reviews: (Review & { kind: string })[];
+  /** There were reviews, but records of findings may have been lost since. */
+  lostReviews: boolean;
+  /** As last recorded. `currentFindings` brings them up to date. */
+  findings: Finding[];
+  acceptances: Acceptance[];
+  /** The id of everything that we have posted. */
+  postedIds: string[];
+};
 
-export const topicOf = ({ topic }: Command): string => digest(topic.toLowerCase().replace(/\s+/g, " "));
+type Snapshot = { at: string; format: number; findings: Finding[] };
 
-export const kindOf = (command: Command): string =>
-  digest(
-    command.mode,
-    topicOf(command),
-    command.flags.filter(([flag]) => !INCIDENTAL.includes(flag)),
+const oldestFirst = (a: { at: string }, b: { at: string }): number => a.at.localeCompare(b.at);
+
+const isOfType =
+  <T extends AnyRecord["type"]>(type: T) =>
+  (stored: Stored<AnyRecord>): stored is Stored<Extract<AnyRecord, { type: T }>> =>
+    stored.record.type === type;
+
+/** A verdict's own record counts too, so deleting the status comment resets no cap. */
+function runsIn(status: StatusRecord | undefined, verdicts: VerdictRecord[]): Spending[] {
+  const listed = status?.runs ?? [];
+  const runs = new Map(listed.map((run) => [run.run, run]));
+  const summedUntil = status?.earlierCents ? (listed[0]?.at ?? "") : "";
+  for (const { run, at, cents } of verdicts) {
+    const isSummed = !runs.has(run) && at < summedUntil;
+    if (!isSummed) runs.set(run, { run, at, auto: false, capCents: cents, ...runs.get(run), cents, ended: true });
+  }
+  return [...runs.values()].sort(oldestFirst);
+}
+
+/** The latest word on each finding. One that a later record lacks is kept, so a lost record closes nothing. */
+function findingsIn(snapshots: Snapshot[]): Finding[] {
+  let findings = new Map<string, Finding>();
+  for (const snapshot of snapshots.toSorted(oldestFirst)) {
+    // Format 1 had no word for a fixed finding but to leave it out.
+    if (snapshot.format === 1) findings = new Map();
+    for (const finding of snapshot.findings) findings.set(finding.id, finding);
+  }
+  return [...findings.values()];
+}
+
+export function readHistory(conversation: Conversation): History {
+  const stored = recordsIn(conversation, conversation.notes);
+  const status = stored.findLast(isOfType("status"));
+  const quiet = status ? status.record.quiet.map((record) => ({ ...status, id: record.run, record })) : [];
+  const verdicts = [...stored.filter(isOfType("verdict")), ...quiet].sort((a, b) => oldestFirst(a.record, b.record));
+  const dismissals = stored.filter(isOfType("dismissal"));
+  const records = verdicts.map(({ record }) => record);
+
+  // The copy comes first, so that the record that it was made from, which may say more, wins the tie.
+  const copy = status?.record.copy ? [{ ...status.record.copy, format: status.format }] : [];
+  const recorded = [...verdicts, ...dismissals].flatMap(({ format, record: { at, findings } }) =>
+    findings ? { at, format, findings } : [],
   );
 
-/** What the records on a thread say has happened there. */
-export class History {
-  readonly status: Stored<StatusRecord> | undefined;
-  /** Oldest first. */
-  readonly verdicts: Stored<VerdictRecord>[];
-  #thread: Conversation;
+  // The status comment has the only copy that no edit of a verdict can void. Without it, a blocker may be missing.
+  const reviewed = records.filter(({ review }) => review);
+  const reliable = reviewed.filter(({ at }) => status !== undefined && at >= status.record.since);
+  return {
+    status,
+    verdicts,
+    runs: runsIn(status?.record, records),
+    reviews: reliable.flatMap(({ review, kind }) => (review ? { ...review, kind } : [])),
+    lostReviews: reliable.length < reviewed.length,
+    findings: findingsIn([...copy, ...recorded]),
+    acceptances: dismissals.flatMap(({ record }) => record.accepted ?? []),
+    postedIds: conversation.notes.flatMap(({ ours, body }) => (ours ? (markerOf(body)?.id ?? []) : [])),
+  };
+}
 
-  constructor(thread: Conversation) {
-    const stored = recordsIn(thread, thread.notes);
-    const isStatus = ({ id }: Stored<unknown>): boolean => id.startsWith(STATUS);
-    const status = stored.findLast(isStatus) as Stored<StatusRecord> | undefined;
-    const quiet = status?.record.quiet.map((record) => ({ id: record.run, record, notes: status.notes })) ?? [];
-    this.#thread = thread;
-    this.status = status;
-    this.verdicts = [...(stored.filter((each) => !isStatus(each)) as Stored<VerdictRecord>[]), ...quiet].sort((a, b) =>
-      a.record.at.localeCompare(b.record.at),
-    );
-  }
-
-  /** Every run so far. A verdict's own record counts too, so deleting the status comment resets no cap. */
-  get runs(): Spending[] {
-    const listed = this.status?.record.runs ?? [];
-    const runs = new Map(listed.map((run) => [run.run, run]));
-    for (const { run, at, cents } of this.verdicts.map(({ record }) => record)) {
-      const folded = this.status?.record.earlierCents && !runs.has(run) && at < (listed[0]?.at ?? "");
-      if (!folded) runs.set(run, { run, at, auto: false, capCents: cents, ...runs.get(run), cents, ended: true });
-    }
-    return [...runs.values()].sort((a, b) => a.at.localeCompare(b.at));
-  }
-
-  /** A run that was killed could not say what it spent, so it counts at its cap. */
-  get today(): { cents: number; unfinished: number } {
-    const today = this.runs.filter(({ at }) => Date.now() - Date.parse(at) < DAY_MS);
-    const cents = sum(today.map(({ ended, cents, capCents }) => (ended ? cents : Math.max(cents, capCents))));
-    return { cents, unfinished: today.filter(({ ended }) => !ended).length };
-  }
-
-  /** The automatic runs since a person last gave a command. */
-  get autoRuns(): Spending[] {
-    const { runs } = this;
-    return runs.slice(runs.findLastIndex(({ auto }) => !auto) + 1);
-  }
-
-  isAnswered(run: string): boolean {
-    const posted = this.#thread.notes.some(({ ours, body }) => ours && markerOf(body)?.id.startsWith(run));
-    return posted || this.runs.some((each) => each.run === run && each.ended);
-  }
-
-  /** The last verdict in which seats deliberated. */
-  latest(among: (record: VerdictRecord) => unknown): Stored<VerdictRecord> | undefined {
-    return this.verdicts.findLast(({ record }) => record.end === "verdict" && among(record));
-  }
-
-  earlier(modes: string[]): Input["earlier"] {
-    const last = this.latest(({ mode }) => modes.includes(mode));
-    return (
-      last && {
-        text: clip(visible(last.notes.map(({ body }) => body).join("\n\n")), MAX_EARLIER),
-        dissent: last.record.dissent,
-      }
-    );
-  }
-
-  /** Comment ids rise with time, and unlike timestamps they never tie. */
-  past(mode: string, commentId = Number.POSITIVE_INFINITY): Past[] {
-    const own = this.verdicts.filter(({ record }) => record.mode === mode && record.state !== undefined);
-    return own.map(({ record: { run, state }, notes }) => ({
-      run,
-      state,
-      seen: notes.every(({ id }) => id < commentId),
-    }));
-  }
-
-  /** The findings that stand, each with its link, and with who dismissed it if anyone who may has. */
-  async standing(mayCommand: (login: string) => Promise<boolean>): Promise<Finding[]> {
-    const copy = this.status?.record.standing;
-    const latest = this.verdicts.findLast(({ record }) => record.findings)?.record;
-    const findings = (copy && copy.at > (latest?.at ?? "") ? copy : latest)?.findings ?? [];
-    return Promise.all(
-      findings.map(async (finding) => {
-        const thread = this.#thread.reviewThreads.find(
-          ({ notes: [first] }) => first?.ours && markerOf(first.body)?.id === `${finding.run}-${finding.id}`,
-        );
-        const url = thread?.notes[0]?.url ?? this.verdicts.find(({ id }) => id === finding.run)?.notes[0]?.url;
-        for (const login of [thread?.resolvedBy, ...(thread?.downvoters ?? [])]) {
-          if (login && (await mayCommand(login)))
-            return {
-              ...finding,
-              ...(url && { url }),
-              dismissal: { by: login, how: "resolved" as const, why: "", byAuthor: false, clears: true },
-            };
-        }
-        return { ...finding, ...(url && { url }) };
-      }),
-    );
-  }
+export function isAnswered({ postedIds, runs }: History, run: string): boolean {
+  return postedIds.some((id) => id.startsWith(run)) || runs.some((each) => each.run === run && each.ended);
 }

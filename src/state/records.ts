@@ -1,89 +1,71 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import type { Finding } from "../findings/finding.ts";
-import type { Conversation, Note } from "../github/conversation.ts";
-import type { Reviewed } from "../packet/incremental.ts";
-import type { Dissent } from "../report/report.ts";
+import * as z from "zod";
+import { groupBy } from "../common/lists.ts";
+import type { Conversation } from "../github/conversation.ts";
+import type { Note } from "../github/notes.ts";
+import { format1 } from "./format-1.ts";
+import { type AnyRecord, anyRecord } from "./schema.ts";
 
-/** Stored records must open in every later release: add fields freely, and migrate under a new version. */
-const VERSION = 1;
-const MARKER = new RegExp(`^<!-- council:${VERSION} ([\\w-]+) (\\d+)/(\\d+) ([\\w-]*) -->`);
+const FORMAT = 2;
+const FORMATS: Record<number, z.ZodType<AnyRecord>> = { 1: format1, [FORMAT]: anyRecord };
+const MARKER = /^<!-- council:(\d+) ([\w-]+) (\d+)\/(\d+) ([\w-]*) -->/;
 const MAX_RECORD_BYTES = 20_000_000;
 
-export type VerdictRecord = {
-  run: string;
-  mode: string;
-  at: string;
-  commit?: string | undefined;
-  cents: number;
-  end: "verdict" | "idle" | "failed" | "cancelled";
-  /** Fingerprints of the topic, and of all in the command that decides what is looked for. */
-  topic: string;
-  kind: string;
-  dissent: Dissent[];
-  /** The findings that stand after this run. */
-  findings?: Finding[] | undefined;
-  reviewed?: Reviewed | undefined;
-  state?: unknown;
-};
-
-export type Spending = { run: string; at: string; auto: boolean; cents: number; capCents: number; ended: boolean };
-
-export type StatusRecord = {
-  runs: Spending[];
-  /** What the runs that no longer fit in `runs` spent. */
-  earlierCents: number;
-  /** The latest verdict that was posted nowhere else, for each kind of command. */
-  quiet: VerdictRecord[];
-  /** A second copy of the findings that stand, since editing a verdict voids its record. */
-  standing?: Pick<VerdictRecord, "at" | "findings"> | undefined;
-};
-
-export type Marker = { id: string; page: number; pages: number; data: string };
+export type Marker = { format: number; id: string; page: number; pages: number; data: string };
 
 /** Every body that Council writes starts with one of these. */
 export const marker = (id: string, page = 1, pages = 1, data = ""): string =>
-  `<!-- council:${VERSION} ${id} ${page}/${pages} ${data} -->`;
+  `<!-- council:${FORMAT} ${id} ${page}/${pages} ${data} -->`;
 
 export function markerOf(body: string): Marker | undefined {
-  const [, id, page, pages, data = ""] = MARKER.exec(body) ?? [];
-  return id ? { id, page: Number(page), pages: Number(pages), data } : undefined;
+  const [, format, id, page, pages, data = ""] = MARKER.exec(body) ?? [];
+  return id ? { format: Number(format), id, page: Number(page), pages: Number(pages), data } : undefined;
 }
 
-type Place = Pick<Conversation, "repository" | "number">;
+/** A record names where it was posted, so that a copy of it elsewhere is not believed. */
+type Address = { repository: Pick<Conversation["repository"], "id" | "name">; number: number };
 
-export const seal = ({ repository, number }: Place, id: string, record: VerdictRecord | StatusRecord): string =>
-  deflateRawSync(
-    JSON.stringify({ repository: repository.name, repositoryId: repository.id, thread: number, id, record }),
-  ).toString("base64url");
+const envelope = z.object({
+  repository: z.string(),
+  repositoryId: z.string(),
+  thread: z.number(),
+  id: z.string(),
+  record: z.unknown(),
+});
 
-export type Stored<T> = { id: string; record: T; notes: Note[] };
+export function encodeRecord({ repository, number }: Address, id: string, record: AnyRecord): string {
+  const contents = { repository: repository.name, repositoryId: repository.id, thread: number, id, record };
+  return deflateRawSync(JSON.stringify(contents)).toString("base64url");
+}
 
-/** The records that can be believed: at the start of bodies that we wrote and nobody else edited, and naming this thread. */
-export function recordsIn({ repository, number }: Place, notes: Note[]): Stored<unknown>[] {
-  const marked = notes.flatMap((note) => {
-    const found = note.ours && !note.editedByOther && markerOf(note.body);
+function decodeRecord({ repository, number }: Address, { format, id }: Marker, data: string): AnyRecord | undefined {
+  try {
+    const bytes = inflateRawSync(Buffer.from(data, "base64url"), { maxOutputLength: MAX_RECORD_BYTES });
+    const contents = envelope.parse(JSON.parse(bytes.toString()));
+    // The id outlives a rename of the repository.
+    const isThisRepository = contents.repositoryId === repository.id || contents.repository === repository.name;
+    const belongsHere = isThisRepository && contents.thread === number && contents.id === id;
+    return belongsHere ? FORMATS[format]?.parse(contents.record) : undefined;
+  } catch {
+    return undefined; // A page of it is missing, or it is no record.
+  }
+}
+
+export type Stored<T> = { id: string; format: number; record: T; notes: Note[] };
+
+/** The records that can be believed: at the start of bodies that we wrote and nobody else edited. Oldest first. */
+export function recordsIn(address: Address, notes: Note[]): Stored<AnyRecord>[] {
+  const believed = notes.filter(({ ours, editedByOther }) => ours && !editedByOther);
+  const marked = believed.flatMap((note) => {
+    const found = markerOf(note.body);
     return found ? { note, ...found } : [];
   });
-  return marked
-    .filter(({ page, data }) => page === 1 && data)
-    .flatMap((first) => {
-      const pages = [
-        first,
-        ...marked.filter(({ id, page }) => id === first.id && page > 1).sort((a, b) => a.page - b.page),
-      ];
-      try {
-        const bytes = inflateRawSync(Buffer.from(pages.map(({ data }) => data).join(""), "base64url"), {
-          maxOutputLength: MAX_RECORD_BYTES,
-        });
-        const sealed = JSON.parse(bytes.toString());
-        // The id outlives a rename of the repository.
-        const here =
-          (sealed.repositoryId === repository.id || sealed.repository === repository.name) && sealed.thread === number;
-        return here && sealed.id === first.id
-          ? { id: first.id, record: sealed.record, notes: pages.map(({ note }) => note) }
-          : [];
-      } catch {
-        return []; // A page of it is missing.
-      }
-    });
+  const byId = groupBy(marked, ({ id }) => id);
+  const firstPages = marked.filter(({ page, data }) => page === 1 && data !== "");
+  return firstPages.flatMap((first) => {
+    const later = (byId.get(first.id) ?? []).filter(({ page }) => page > 1).sort((a, b) => a.page - b.page);
+    const pages = [first, ...later];
+    const record = decodeRecord(address, first, pages.map(({ data }) => data).join(""));
+    return record ? { id: first.id, format: first.format, record, notes: pages.map(({ note }) => note) } : [];
+  });
 }

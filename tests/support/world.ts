@@ -4,6 +4,7 @@ import { memoryJournal } from "../../src/meeting/journal.ts";
 import { connectModels } from "../../src/model/connect.ts";
 import { parseEvent } from "../../src/pipeline/1-parse-event.ts";
 import { handleRequest } from "../../src/pipeline/handle-request.ts";
+import { blockersOf } from "../../src/report/standing.ts";
 import { startGitHub } from "../stand-ins/github/index.ts";
 import { startModel } from "../stand-ins/model/index.ts";
 import { plausible } from "./plausible.ts";
@@ -49,7 +50,7 @@ async function startWorld({ files = {}, config = undefined, answers = {} }) {
     async deliver({ name, payload }, services = {}) {
       const request = parseEvent(name, payload);
       if (!request) return undefined;
-      return handleRequest(request, {
+      const result = await handleRequest(request, {
         github: connectGitHub(request.repository, {
           token: "token",
           baseUrl: gh.url,
@@ -61,6 +62,8 @@ async function startWorld({ files = {}, config = undefined, answers = {} }) {
         onWarning: (message) => world.warnings.push(message),
         ...services,
       });
+      const { standing } = result;
+      return { ...result, blockers: standing && blockersOf(standing), unread: standing?.unread.length };
     },
   };
   model.answer = async (call) => {
@@ -97,7 +100,7 @@ export const ruling = (id, more = {}) => ({
   ...more,
 });
 
-export const isStatus = ({ body }) => body.startsWith("<!-- council:1 status");
+export const isStatus = ({ body }) => /^<!-- council:\d+ status/.test(body);
 export const statusOf = (thread) => thread.comments.findLast(isStatus)?.body;
 /** What the bot posted as comments, less the status comment. */
 export const answersOn = (thread) =>

@@ -1,7 +1,7 @@
 import { Failure, Interrupted } from "../../common/failure.ts";
 import { masked } from "../../common/secrets.ts";
 import { isUncertain } from "../../github/client.ts";
-import { asFailure, giveUp } from "../../pipeline/handle-request.ts";
+import { asFailure, giveUp } from "../../pipeline/give-up.ts";
 import type { Result } from "../../pipeline/services.ts";
 import type { AppContext } from "../context.ts";
 import { readSpent } from "../limits/ledger.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, Interrupted } from "../../common/failure.ts";
 import { dollars } from "../../common/text.ts";
-import { LEAST_CENTS } from "../../pipeline/6-cap-spending.ts";
+import { LEAST_CENTS } from "../../pipeline/5-cap-spending.ts";
 import type { Database, Sql } from "../db/database.ts";
 import { type Entry, hold, readMonthTotals, readOutsiderTotals, type Totals } from "./ledger.ts";
 

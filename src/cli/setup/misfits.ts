@@ -1,7 +1,7 @@
 import { unique } from "../../common/lists.ts";
 import type { Config } from "../../config/schema.ts";
 import { providerOf } from "../../model/settings.ts";
-import { labelsOf } from "../../pipeline/2-load-config.ts";
+import { labelCommands } from "../../pipeline/2-load-config.ts";
 import { modelsIn } from "../../pipeline/seat-models.ts";
 import { lets } from "./expression.ts";
 import type { Workflow } from "./read-workflow.ts";
@@ -63,7 +63,7 @@ const OPENED = { action: "opened", pull_request: { number: 1, labels: [] } };
 const MERGE_GROUP = { action: "checks_requested", merge_group: { head_sha: "0" } };
 
 function turnedAway(workflow: Workflow, config: Config, features: Features): string[] {
-  const labels = [...labelsOf(config).keys()].filter((name) =>
+  const labels = [...labelCommands(config).keys()].filter((name) =>
     turnsAway(workflow, "issues", { action: "labeled", label: { name } }),
   );
   const skipped = labels.map((name) => `the label \`${name}\``);

@@ -1,0 +1,71 @@
+import { masked } from "../common/secrets.ts";
+import type { Config } from "../config/schema.ts";
+import { settle, toStore } from "../findings/lifecycle.ts";
+import type { Coverage, Report } from "../report/report.ts";
+import { coverageOf } from "../state/coverage.ts";
+import type { Review, VerdictRecord } from "../state/schema.ts";
+import { type ChangeState, type Evidence, standingOf } from "../state/standing.ts";
+import { kindOf, modeOf, topicDigest } from "./3-select-mode.ts";
+import type { Gathered } from "./6-gather-input.ts";
+import type { Ending } from "./7-run-mode.ts";
+import { isSteered, type Job } from "./job.ts";
+import { failOn } from "./read-current.ts";
+
+type Background = { config: Config; history: Omit<Evidence, "findings">; startedAt: number };
+
+function endOf({ failure, outcome }: Ending): VerdictRecord["end"] {
+  if (failure) return failure.cancelled ? "cancelled" : "failed";
+  return outcome?.idle ? "idle" : "verdict";
+}
+
+function toReview(
+  { commit, baseBranch, fingerprints, exemptPrint }: ChangeState,
+  { unread }: Coverage,
+  steered: boolean,
+): Review {
+  return { commit, baseBranch, fingerprints, exemptPrint, unread, steered };
+}
+
+/** What people are shown of a run, and what later runs are told of it. */
+export function buildReport(
+  job: Job,
+  { packet, state, input, concession }: Gathered,
+  ending: Ending,
+  { config, history, startedAt }: Background,
+): { report: Report; record: VerdictRecord } {
+  const { run, command } = job;
+  const { title, reviews: isReviewing } = modeOf(command);
+  const { outcome, failure, minutes, findings: raised = [], settled = [] } = masked(ending);
+  const at = new Date().toISOString();
+  const end = endOf(ending);
+
+  const findings = raised.map((finding) => ({ ...finding, run, at }));
+  const earlier = settle(input.earlierFindings, settled, masked(concession));
+  const all = [...earlier, ...findings];
+
+  const coverage = packet && isReviewing && end === "verdict" ? coverageOf(packet, minutes) : undefined;
+  const review = state && coverage && toReview(state, coverage, isSteered(job, config));
+  const reviews = review ? [...history.reviews, review] : history.reviews;
+  const standing = state && standingOf({ ...history, reviews, findings: all }, state, failOn(config));
+
+  const seconds = (Date.now() - startedAt) / 1000;
+  return {
+    report: { title, outcome, failure, minutes, coverage, findings, earlier, standing, seconds },
+    record: {
+      type: "verdict",
+      run,
+      mode: command.mode,
+      at,
+      commit: packet?.commit ?? state?.commit,
+      cents: minutes.cents,
+      end,
+      topic: topicDigest(command),
+      kind: kindOf(command),
+      dissent: outcome?.dissent ?? [],
+      stands: outcome?.stands,
+      findings: state && all.map(toStore),
+      review,
+      state: outcome?.state,
+    },
+  };
+}

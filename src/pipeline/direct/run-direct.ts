@@ -1,0 +1,39 @@
+import type { Direct } from "../../command/direct.ts";
+import { digest } from "../../common/digest.ts";
+import type { CommandRequest } from "../1-parse-event.ts";
+import { type Answer, plainAnswer, postAnswer } from "../answer.ts";
+import { cancelNote } from "../cancel.ts";
+import type { Context } from "../context.ts";
+import { help } from "../help.ts";
+import type { Result } from "../services.ts";
+import { planDismissal } from "./dismiss.ts";
+
+function needsWriteAccess(login: string): Answer {
+  const text =
+    "Only people with write access to this repository can dismiss a finding, or change what Council remembers.";
+  return { ...plainAnswer(`not-a-writer-${digest(login)}`, text), refused: true };
+}
+
+/** Carries out a command that needs no model. */
+export async function runDirect(
+  request: CommandRequest,
+  { command, under }: { command: Direct; under: number | undefined },
+  context: Context,
+): Promise<Result> {
+  const { history, writer, hasAccess } = context;
+  const { id, by } = request;
+  const reply = (answer: Answer): Promise<Result> => postAnswer(writer, { ...answer, under });
+
+  if (command.name === "help") return reply({ id, blocks: help(), notice: "Posted the help." });
+  if (command.name === "hint") return reply({ ...plainAnswer(id, command.text), refused: true });
+  if (command.name === "cancel") {
+    // The running job looks for this among the conversation's own comments.
+    const note = cancelNote(history, id);
+    return postAnswer(writer, plainAnswer(note.id, note.text));
+  }
+
+  if (!(await hasAccess(by, "write"))) return reply(needsWriteAccess(by));
+  if (command.name !== "dismiss") return reply(plainAnswer(id, "Council has no memory yet."));
+  const { answer } = await planDismissal({ request, text: command.text, under }, context);
+  return reply(answer);
+}

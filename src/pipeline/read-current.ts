@@ -1,0 +1,83 @@
+import { linesMarked } from "../common/diff.ts";
+import { digest } from "../common/digest.ts";
+import { explain } from "../common/failure.ts";
+import { readEach } from "../common/read-each.ts";
+import type { Config } from "../config/schema.ts";
+import type { Finding, Severity } from "../findings/finding.ts";
+import type { HasAccess } from "../github/access.ts";
+import { changeReader } from "../github/changes.ts";
+import type { GitHub } from "../github/client.ts";
+import type { Conversation } from "../github/conversation.ts";
+import type { Repository } from "../packet/ports.ts";
+import { type ReadChange, readChange } from "../packet/read-change.ts";
+import { viewReader } from "../packet/view.ts";
+import type { Standing } from "../report/report.ts";
+import { readCurrentFindings } from "../state/current-findings.ts";
+import type { History } from "../state/history.ts";
+import { type ChangeState, standingOf } from "../state/standing.ts";
+import { NO_DISCUSSION } from "./discussion.ts";
+
+/** A conversation's code and findings, as they are now. */
+export type Current = {
+  /** On an issue, the default branch. Missing when it could not be read, and `failure` then says why. */
+  change?: ReadChange | undefined;
+  failure?: { cause: string; fix: string } | undefined;
+  /** Missing on an issue. */
+  state?: ChangeState | undefined;
+  findings: Finding[];
+};
+
+type Known = {
+  github: GitHub;
+  conversation: Conversation;
+  history: History;
+  config: Config;
+  repository: Repository;
+  hasAccess: HasAccess;
+};
+
+export const failOn = ({ gate }: Config): Severity => (gate === "concern" ? "concern" : "blocker");
+
+export function stateOf({ commit, fingerprints, unreadable, exempt }: ReadChange, baseBranch: string): ChangeState {
+  const edits = exempt.map(({ path, hunks }) => [path, linesMarked(hunks, "-"), linesMarked(hunks, "+")]);
+  const named = exempt.map(({ path, why }) => ({ path, why }));
+  return { commit, baseBranch, fingerprints, unreadable, exempt: named, exemptPrint: digest(edits) };
+}
+
+async function fetchChange({ github, conversation, config, repository }: Known): Promise<Omit<Current, "findings">> {
+  const { pull, trusted } = conversation;
+  try {
+    const subject = { discussion: NO_DISCUSSION, change: changeReader(github, conversation), trusted, repository };
+    const change = await readChange(subject, config);
+    return { change, state: pull && stateOf(change, pull.baseBranch) };
+  } catch (error) {
+    const failure = explain(error);
+    const unknown = {
+      fingerprints: {},
+      exemptPrint: "",
+      unreadable: [],
+      exempt: [],
+      failure: "its files could not be read",
+    };
+    return { failure, state: pull && { commit: pull.head, baseBranch: pull.baseBranch, ...unknown } };
+  }
+}
+
+export async function readCurrent(known: Known): Promise<Current> {
+  const { conversation, history, repository, hasAccess } = known;
+  const head = conversation.pull?.head ?? conversation.trusted;
+  const readView = viewReader(repository);
+  async function readAtHead(paths: string[]): Promise<Map<string, string>> {
+    const found = await repository.readMany(head, paths);
+    return readEach([...found.keys()], async (path) => (await readView(head, path)).text);
+  }
+  const [code, findings] = await Promise.all([
+    fetchChange(known),
+    readCurrentFindings(conversation, history, { hasAccess, readAtHead }),
+  ]);
+  return { ...code, findings };
+}
+
+/** Nothing on an issue. */
+export const standingNow = ({ state, findings }: Current, history: History, config: Config): Standing | undefined =>
+  state && standingOf({ ...history, findings }, state, failOn(config));
