@@ -1,4 +1,4 @@
-import { matcher } from "../../packet/file-filters.ts";
+import { matcher } from "../../packet/patterns.ts";
 import type { ReadChange } from "../../packet/read-change.ts";
 import type { Context } from "../context.ts";
 
