@@ -5,7 +5,7 @@ import { lineBefore, opensText, type Span, type Syntax, syntaxOf } from "./secre
 import { privateKeys } from "./secrets/private-keys.ts";
 import { isRandom } from "./secrets/values.ts";
 import { vendorSecrets } from "./secrets/vendors.ts";
-import { mapStrings } from "./text.ts";
+import { mapStrings, stringsIn } from "./text.ts";
 
 export const MASK = "[masked secret]";
 
@@ -56,9 +56,8 @@ export const maskVersions = (path: string, texts: string[]): MaskedText[] => mas
 export const maskFile = (path: string, text: string): MaskedText => maskVersions(path, [text])[0] as MaskedText;
 
 /** Masks every string of some plain data, as prose: what people and models wrote, or a line for the log. */
-export function masked<T>(value: T, context = ""): T {
-  const texts = [context];
-  mapStrings(value, (text) => String(texts.push(text)));
+export function masked<T>(value: T): T {
+  const texts = stringsIn(value);
   // One look at all of it is far quicker than one for each string, and mostly finds nothing.
   if (findSecrets(texts.join("\n"), "prose").length === 0) return value;
   const safe = new Map(maskTogether(texts, "prose").map(({ text }, index) => [texts[index], text]));

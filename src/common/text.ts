@@ -19,6 +19,12 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)])) as T;
 }
 
+/** Every string in some plain data. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
 /** Follows code fences line by line: the fence that is open after `line`, given the one open before it. */
 export function fenceAfter(line: string, open: string | undefined): string | undefined {
   const [, fence, rest = ""] = /^\s*(`{3,}|~{3,})(.*)/s.exec(line) ?? [];

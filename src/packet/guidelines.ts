@@ -18,9 +18,9 @@ const MAX_IMPORTS = 50;
 const MAX_SHOWN = 24;
 
 /** Git keeps a symlink as a file that holds the path of its target. */
-const LINK = /^[\w./-]+$/;
+const LINK = /^\S{1,300}$/;
 /** `@docs/style.md`, as coding agents read it. The ending tells it from a mention or a package. */
-const IMPORT = /(?<=^|\s)@([\w./-]{1,200}\.[A-Za-z]+|README)(?![\w/-])/g;
+const IMPORT = /(?<=^|\s)@([\p{L}\w./-]{1,200}\.[A-Za-z]+|README)(?![\w/-])/gu;
 const CODE = /```.*?```|`[^`\n]*`/gs;
 
 export type Guideline = { path: string; text: string };

@@ -23,7 +23,9 @@ const DISCORD_WEBHOOK = /(discord(?:app)?\.com\/api\/webhooks\/\d+\/)[\w-]{30,}/
 
 /** No token has a space or a bracket in it. */
 const TOKEN = /^[\w+/=.:-]{8,}$/;
-const LONG_WORD = /(?<![\w+/=.:-])[\w+/=.:-]{20,}/g;
+const TOKEN_CHARACTER = "[\\w+/=.:-]";
+/** Spelled out, since the engine then skips ahead by whole stretches, which it does not do for `{20,}`. */
+const LONG_WORD = new RegExp(`${TOKEN_CHARACTER.repeat(20)}+`, "g");
 
 type Reported = { message: Record<string, unknown>; range: [number, number] };
 
