@@ -67,11 +67,11 @@ describe("the variables", () => {
 
   test.each(["utf8", "utf16le"])(".env as Windows saves it, in %s, fills in what the environment lacks", (encoding) => {
     const folder = mkdtempSync(join(tmpdir(), "council-env-"));
-    writeFileSync(join(folder, ".env"), "\ufeffAPP_ID=7\r\nPORT=1\r\n", encoding);
+    writeFileSync(join(folder, ".env"), "\ufeffAPP_ID=7\r\n  \r\nHOST=a\r\nPORT=1\r\n", encoding);
     const env = { PORT: "2" };
     loadEnvFile(join(folder, ".env"), env);
     rmSync(folder, { recursive: true });
-    expect(env).toEqual({ APP_ID: "7", PORT: "2" });
+    expect(env).toEqual({ APP_ID: "7", HOST: "a", PORT: "2" });
   });
 
   const LOCAL = {
