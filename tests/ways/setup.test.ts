@@ -9,6 +9,7 @@ import { readWorkflow } from "../../src/cli/setup/read-workflow.ts";
 import { workflowFor } from "../../src/cli/setup/workflow.ts";
 import { parseConfig } from "../../src/config/parse.ts";
 import { ROOT } from "../support/processes.ts";
+import { AFTER } from "../support/shop.ts";
 import { useWorlds } from "../support/world.ts";
 import { useCheckouts } from "./in-checkout.ts";
 
@@ -188,6 +189,28 @@ describe("doctor", () => {
     expect([code, model.calls]).toEqual([1, []]);
     expect(stdout).toMatch(
       /Did you mean `threads`[\s\S]*claude-opus-5-6 is not available[\s\S]*cannot read acme\/gone[\s\S]*add contents: read, issues: write/,
+    );
+  });
+
+  test("--live sends each model the very tools that a review declares", async () => {
+    const { council, write, model, calls } = await inCheckout();
+    write(AFTER);
+    await council();
+    const declared = calls("submit_review")[0].body.tools;
+
+    const { stdout } = await council(["doctor", "--live"]);
+    expect(stdout.match(/^ok +Model: .* called the right one/gm)).toHaveLength(3);
+    for (const { body } of calls("submit_check")) expect(body.tools.slice(0, -1)).toEqual(declared);
+
+    model.models.delete("claude-opus-5-6");
+    expect((await council(["doctor", "--live"])).stdout).toMatch(/FAIL +Model: .*claude-opus-5-6/);
+  });
+
+  test("it checks the models on the workflow's provider", async () => {
+    const { council } = await inCheckout();
+    await council(["init", "--provider", "vertex"]);
+    expect((await council(["doctor"])).stdout).toMatch(
+      /FAIL +Model: there is no region for Vertex\.\n +Set `CLOUD_ML_REGION`/,
     );
   });
 });

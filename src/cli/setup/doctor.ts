@@ -11,6 +11,7 @@ import { checkToken } from "./check-token.ts";
 import { type File, findRoot, readSetup } from "./files.ts";
 import { misfitsOf, providerIn } from "./misfits.ts";
 import { readWorkflow } from "./read-workflow.ts";
+import { reviewTools } from "./review-tools.ts";
 
 type Finished = { passed: boolean; line: string };
 
@@ -49,15 +50,17 @@ function environmentFor(workflow: File | undefined): Env {
 }
 
 /** Checks the set-up and writes nothing. It spends nothing either, unless it is `--live`. */
-export async function doctor(_options: Options): Promise<number> {
-  const files = await readSetup((await findRoot()) ?? process.cwd());
+export async function doctor({ live }: Options): Promise<number> {
+  const root = (await findRoot()) ?? process.cwd();
+  const files = await readSetup(root);
   const loading = (async () => loadConfig(files.config?.text))();
   // A config with a mistake should not hide the other problems, so the defaults stand in for it.
   const config = await loading.catch(() => loadConfig(undefined));
   const env = environmentFor(files.workflow);
+  const tools = live ? reviewTools(root) : [];
   const checks = await Promise.all([
     run("Config", async () => describeConfig(files.config, await loading)),
-    ...modelsIn(config).map((id) => run("Model", () => checkModel(env, id))),
+    ...modelsIn(config).map((id) => run("Model", () => checkModel(env, id, { live, tools }))),
     run("Token", checkToken),
     run("Workflow", () => checkWorkflow(files.workflow, config)),
   ]);
