@@ -10,8 +10,9 @@ jobs:
   council:
     # Other comments and labels start no runner. If your config maps more labels, name them beside these two.
     if: >-
-      (github.event.sender.type != 'Bot' && (contains(github.event.comment.body || github.event.review.body, '/council')
-        || contains(github.event.comment.body || github.event.review.body, '/huddle') || contains(github.event.comment.body || github.event.review.body, '/6hats')))
+      (github.event.sender.type != 'Bot'
+        && (contains(github.event.comment.body, '/council') || contains(github.event.comment.body, '/huddle') || contains(github.event.comment.body, '/6hats')
+        || contains(github.event.review.body, '/council') || contains(github.event.review.body, '/huddle') || contains(github.event.review.body, '/6hats')))
       || contains(fromJSON('["council", "huddle"]'), github.event.label.name)
       || (github.event_name == 'pull_request' && !github.event.label
         && (contains(github.event.pull_request.labels.*.name, 'council') || contains(github.event.pull_request.labels.*.name, 'huddle')))

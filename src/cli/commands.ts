@@ -1,3 +1,4 @@
+import type { Verb } from "../command/find.ts";
 import { Failure } from "../common/failure.ts";
 import { nearMiss } from "../common/names.ts";
 import type { OptionName, Options } from "./options.ts";
@@ -15,7 +16,7 @@ export type Subcommand = {
 
 const MEETING: OptionName[] = ["base", "committed", "diff", "on", "post", "fail-on", "format", "json"];
 
-const meet = async (verb: "council" | "huddle" | "6hats", options: Options, words: string[]): Promise<number> =>
+const meet = async (verb: Verb, options: Options, words: string[]): Promise<number> =>
   (await import("./review.ts")).review(verb, options, words);
 
 export const REVIEW: Subcommand = {
@@ -40,6 +41,12 @@ export const SUBCOMMANDS: Subcommand[] = [
     options: MEETING,
     verb: "huddle",
     run: (options, words) => meet("6hats", options, words),
+  },
+  {
+    name: "findings",
+    about: "List a pull request's open findings, with no model call",
+    options: ["on", "account", "fail-on", "format", "json"],
+    run: async (options) => (await import("./findings.ts")).findings(options),
   },
   {
     name: "init",

@@ -17,8 +17,8 @@ function hasSwitch(args: string[], ...spellings: string[]): boolean {
 }
 
 async function flagNames(): Promise<string[]> {
-  const { flagRows } = await import("../pipeline/help.ts");
-  return flagRows().map(([flag]) => flag.replace(/^--| .*/g, ""));
+  const { directFlagRows, flagRows } = await import("../pipeline/help.ts");
+  return [...flagRows(), ...directFlagRows()].map(([flag]) => flag.replace(/^--| .*/g, ""));
 }
 
 /** Runs what the arguments ask for, and gives the exit code. A usage error throws before anything is read or spent. */

@@ -6,6 +6,9 @@ import { connectGitHub, type GitHub } from "../github/client.ts";
 import { parentConfigReader } from "../github/parent-config.ts";
 import { findRemote } from "./remote.ts";
 
+/** Whose records a person's token believes, unless `--account` names another. */
+export const ACTIONS_ACCOUNT = "github-actions[bot]";
+
 /** The host whose API this is: github.com for api.github.com. */
 const apiHost = (): string =>
   new URL(process.env.GITHUB_API_URL || "https://api.github.com").hostname.replace(/^api\./, "");

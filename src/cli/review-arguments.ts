@@ -1,4 +1,4 @@
-import type { Typed } from "../command/find.ts";
+import type { Typed, Verb } from "../command/find.ts";
 import { Failure } from "../common/failure.ts";
 import type { Options } from "./options.ts";
 import { formatOf } from "./result.ts";
@@ -21,7 +21,7 @@ function requoted(word: string, before = ""): string {
 }
 
 /** The words are read like a comment, so that both accept the same. */
-export function asComment(verb: Typed["verb"], words: string[]): Typed {
+export function asComment(verb: Verb, words: string[]): Typed {
   const rest = words.map((word, index) => requoted(word, words[index - 1]));
   return { verb, rest: ` ${rest.join(" ")}` };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import type { Typed } from "../command/find.ts";
+import type { Typed, Verb } from "../command/find.ts";
 import { textOf } from "../common/bytes.ts";
 import { digest } from "../common/digest.ts";
 import { Cancelled, Failure, messageOf } from "../common/failure.ts";
@@ -13,7 +13,7 @@ import { handleRequest } from "../pipeline/handle-request.ts";
 import type { Services } from "../pipeline/services.ts";
 import { publicReport, publicStanding } from "../report/json.ts";
 import type { Report } from "../report/report.ts";
-import { conversationAt, githubFor } from "./github.ts";
+import { conversationAt, findParents, githubFor } from "./github.ts";
 import type { Options } from "./options.ts";
 import { log, logStack, printMarkdown } from "./output.ts";
 import { conclude, formatOf, printData } from "./result.ts";
@@ -62,9 +62,12 @@ async function reviewCheckout(run: Run, diff: string | undefined): Promise<numbe
   const { base, committed } = run.options;
   // A question can do without a base. A hook cannot: it would find nothing to review, and pass.
   const question = !committed && run.typed.rest.trim() !== "";
-  const subject = await openCheckout({ cwd: process.cwd(), base, diff, committed, question });
+  const [subject, parents] = await Promise.all([
+    openCheckout({ cwd: process.cwd(), base, diff, committed, question }),
+    findParents(),
+  ]);
   if (committed && !(await subject.change())) return nothingToReview(run);
-  return finish(await dryRunCheckout(run.typed, subject, run.means), run);
+  return finish(await dryRunCheckout(run.typed, subject, { ...run.means, parents }), run);
 }
 
 async function reviewConversation(run: Run, url: string): Promise<number> {
@@ -87,7 +90,14 @@ async function reviewAndPost(run: Run, url: string): Promise<number> {
       by: viewer.login,
       at: new Date().toISOString(),
     },
-    { ...means, github, journal: memoryJournal(), onWarning: log, onReport: (report) => print(report, run) },
+    {
+      ...means,
+      github,
+      journal: memoryJournal(),
+      personal: true,
+      onWarning: log,
+      onReport: (report) => print(report, run),
+    },
   );
   progress.stop();
 
@@ -97,11 +107,12 @@ async function reviewAndPost(run: Run, url: string): Promise<number> {
   if (!report && format !== "text") printData(data, format);
   if (!report && notice) log(notice);
   if (result.url) log(`Posted ${result.url}`);
-  return result.end === "failed" && !report ? 1 : conclude(data, options);
+  const isUndone = result.refused || (result.end === "failed" && !report);
+  return isUndone ? 1 : conclude(data, options);
 }
 
 /** `council [topic]` and `council huddle [topic]`. Gives the exit code. */
-export async function review(verb: Typed["verb"], options: Options, words: string[]): Promise<number> {
+export async function review(verb: Verb, options: Options, words: string[]): Promise<number> {
   refuseClashes(options);
   const diff = options.diff && (await readDiff(options.diff));
   const stop = new AbortController();

@@ -3,8 +3,9 @@ import { unique } from "../../common/lists.ts";
 import type { Config } from "../../config/schema.ts";
 import { checkModel } from "../../model/check.ts";
 import type { Env } from "../../model/settings.ts";
-import { loadConfig } from "../../pipeline/2-load-config.ts";
+import { loadConfig, readConfig } from "../../pipeline/2-load-config.ts";
 import { modelsIn } from "../../pipeline/seat-models.ts";
+import { findParents } from "../github.ts";
 import type { Options } from "../options.ts";
 import { printText } from "../output.ts";
 import { checkToken } from "./check-token.ts";
@@ -53,7 +54,7 @@ function environmentFor(workflow: File | undefined): Env {
 export async function doctor({ live }: Options): Promise<number> {
   const root = (await findRoot()) ?? process.cwd();
   const files = await readSetup(root);
-  const loading = (async () => loadConfig(files.config?.text))();
+  const loading = readConfig(files.config?.text, await findParents());
   // A config with a mistake should not hide the other problems, so the defaults stand in for it.
   const config = await loading.catch(() => loadConfig(undefined));
   const env = environmentFor(files.workflow);

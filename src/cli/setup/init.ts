@@ -5,7 +5,7 @@ import { DOCS_URL, HOME, IS_PUBLISHED } from "../../common/home.ts";
 import { unique } from "../../common/lists.ts";
 import { CONFIG_PATHS } from "../../config/parse.ts";
 import type { Config } from "../../config/schema.ts";
-import { loadConfig } from "../../pipeline/2-load-config.ts";
+import { loadConfig, readConfig } from "../../pipeline/2-load-config.ts";
 import { findParents } from "../github.ts";
 import type { Options } from "../options.ts";
 import { printText } from "../output.ts";
@@ -83,7 +83,7 @@ export async function init(options: Options): Promise<number> {
     );
   const [existing, origin, parents] = await Promise.all([readSetup(root), findRemote("origin"), findParents()]);
   const freshConfig = { path: CONFIG_PATHS[0], text: configFor(options) };
-  const config = loadConfig((existing.config ?? freshConfig).text);
+  const config = await readConfig((existing.config ?? freshConfig).text, parents);
   const configured = featuresOf(config);
   const wishes = {
     auto: options.auto || configured.auto,

@@ -1,5 +1,6 @@
 import { unique } from "../../common/lists.ts";
 import type { Config } from "../../config/schema.ts";
+import { GATE } from "../../github/pull-state.ts";
 import { providerOf } from "../../model/settings.ts";
 import { labelCommands } from "../../pipeline/2-load-config.ts";
 import { modelsIn } from "../../pipeline/seat-models.ts";
@@ -108,8 +109,8 @@ function missingKeys(workflow: Workflow, config: Config): string[] {
 }
 
 function clashingJob({ jobNames }: Workflow, { gate }: Features): string[] {
-  const clashes = gate && jobNames.some((name) => name.toLowerCase() === "council/review");
-  return clashes ? ["Rename the job `council/review`: the commit status has that name."] : [];
+  const clashes = gate && jobNames.some((name) => name.toLowerCase() === GATE);
+  return clashes ? [`Rename the job \`${GATE}\`: the commit status has that name.`] : [];
 }
 
 export function misfitsOf(workflow: Workflow, config: Config): string[] {

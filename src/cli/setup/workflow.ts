@@ -1,3 +1,4 @@
+import { VERBS } from "../../command/find.ts";
 import { HOME } from "../../common/home.ts";
 import type { ClaudeProvider } from "../../model/settings.ts";
 import { EVENTS } from "../../pipeline/1-parse-event.ts";
@@ -22,10 +23,7 @@ export function eventsFor({ auto, gate }: Features): Record<string, readonly str
 const indented = (lines: string[], spaces: number): string => lines.map((line) => " ".repeat(spaces) + line).join("\n");
 const expression = (text: string): string => `\${{ ${text} }}`;
 
-const hasCommand = (field: string): string[] => [
-  `(github.event.sender.type != 'Bot' && (contains(${field}, '/council')`,
-  `  || contains(${field}, '/huddle') || contains(${field}, '/6hats')))`,
-];
+const hasCommand = (field: string): string => VERBS.map((verb) => `contains(${field}, '/${verb}')`).join(" || ");
 
 const LABELLED_PULL = [
   "|| (github.event_name == 'pull_request' && !github.event.label",
@@ -39,7 +37,9 @@ const EVERY_PULL = [
 ];
 
 const condition = ({ auto, gate }: Features): string[] => [
-  ...hasCommand("github.event.comment.body || github.event.review.body"),
+  "(github.event.sender.type != 'Bot'",
+  `  && (${hasCommand("github.event.comment.body")}`,
+  `  || ${hasCommand("github.event.review.body")}))`,
   `|| contains(fromJSON('["council", "huddle"]'), github.event.label.name)`,
   ...(auto || gate ? EVERY_PULL : LABELLED_PULL),
   ...(gate ? ["|| github.event_name == 'merge_group'"] : []),
