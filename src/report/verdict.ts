@@ -97,7 +97,7 @@ export function verdict(report: Report, layout: Layout = {}): { body: Block[]; a
       footer(report, layout.credit),
     ],
     appendix: [...groupBy(unplaced, ({ round }) => round)].map(([round, said]) =>
-      folded(round, ...said.flatMap((words) => spoken(words, false))),
+      folded(round, ...said.flatMap((words) => spoken(words))),
     ),
   };
 }

@@ -1,7 +1,4 @@
-import pLimit from "p-limit";
 import * as z from "zod";
-import { awaitAll } from "../common/await-all.ts";
-import { Failure } from "../common/failure.ts";
 import { paragraphs, tagged } from "../common/tagged.ts";
 import { clip } from "../common/text.ts";
 import type { Reported } from "../findings/ground.ts";
@@ -9,14 +6,11 @@ import { FINDING_RULES, findingsField, withFindings } from "../findings/schema.t
 import { required } from "../meeting/answer-fields.ts";
 import { shape } from "../meeting/answer-schema.ts";
 import type { Meeting, Room, Seat } from "../meeting/types.ts";
-import type { Packet } from "../packet/packet.ts";
-import type { Part } from "../packet/parts.ts";
 import type { Source } from "../packet/source.ts";
+import { readWithinBudget } from "./read-within-budget.ts";
 
-const PARTS_AT_ONCE = 8;
-/** Money for this many rounds on the overview is kept for the mode itself, but never more than half. */
-const ROUNDS_KEPT = 8;
 const MAX_NOTES = 60_000;
+const MAX_DIGEST = 12_000;
 
 const REMINDER =
   "The change was too large to show whole, so you read it in parts. The findings that you reported then are on file: do not report them again. Add one only for a defect that lies between parts, and read its lines with read_file before you quote them.";
@@ -41,6 +35,10 @@ export type ChangeRead = {
   /** The seat, with its own notes on the parts if it took any. */
   briefed(seat: Seat): Seat;
   raised: Reported[];
+  /** The callers and definitions that the room's context holds, or "". */
+  related: string;
+  /** What each part changes, for someone who has read none of them. */
+  digest: string;
 };
 
 function withNotes(seat: Seat, taken: Notes[]): Seat {
@@ -53,41 +51,10 @@ function withNotes(seat: Seat, taken: Notes[]): Seat {
   return { ...seat, role: paragraphs(seat.role, REMINDER, ...texts) };
 }
 
-/** How many of these costs fit, taken in order. */
-function countAffordable(costs: number[], cents: number): number {
-  let total = 0;
-  for (const [index, cost] of costs.entries()) {
-    total += cost;
-    if (total > cents) return index;
-  }
-  return costs.length;
-}
-
-/** Reads parts in order for as long as the money lasts. Estimates are high, so what is left is counted again after each wave. */
-async function readWithinBudget(
-  meeting: Meeting,
-  { parts, overview }: Packet,
-  seats: Seat[],
-  read: (part: Part, index: number) => Promise<Notes[]>,
-): Promise<Notes[]> {
-  const costs = parts.map(({ text }) => meeting.estimate(seats, overview + text));
-  const kept = Math.min((await meeting.spare("budget")) / 2, ROUNDS_KEPT * meeting.estimate(seats, overview));
-  const limit = pLimit(PARTS_AT_ONCE);
-  const taken: Notes[] = [];
-  let done = 0;
-  while (done < parts.length) {
-    const spare = await meeting.spare(`budget after ${done} parts`);
-    const wave = parts.slice(done, done + countAffordable(costs.slice(done), spare - kept));
-    if (wave.length === 0) break;
-    const notes = await awaitAll(wave.map((part, index) => limit(read, part, done + index)));
-    taken.push(...notes.flat());
-    done += wave.length;
-  }
-  if (done > 0) return taken;
-  throw new Failure(
-    "The budget does not cover even one part of this change.",
-    "Raise `budget` in `.github/council.yml`. An App's operator may have set a lower one.",
-  );
+function digestOf(taken: Notes[]): string {
+  const byPart = [...new Map(taken.map(({ part, notes }) => [part, notes]))];
+  const texts = byPart.map(([on, notes]) => tagged("notes", clip(notes, MAX_DIGEST / byPart.length), { on }));
+  return paragraphs(...texts);
 }
 
 /** Gets the seats through the change, whatever its size: a large one is read once, in parts. */
@@ -99,9 +66,10 @@ export async function readInParts(
 ): Promise<ChangeRead> {
   const { overview, parts } = source.packet;
   if (parts.length <= 1) {
-    const context = [paragraphs(overview, parts[0]?.text)];
+    const related = parts.length > 0 ? await meeting.step("related", source.related) : "";
+    const context = [paragraphs(overview, parts[0]?.text, related)];
     const room = meeting.within("room", { context, tools: [...source.tools, ...own], part: 0 });
-    return { room, briefed: (seat) => seat, raised: [] };
+    return { room, briefed: (seat) => seat, raised: [], related, digest: "" };
   }
 
   const tools = [...source.tools, notesShape, ...own];
@@ -120,5 +88,5 @@ export async function readInParts(
     return voices.map(({ name, answer }) => ({ seat: name, part, ...answer }));
   });
   const room = meeting.within("room", { context: [overview], tools });
-  return { room, briefed: (seat) => withNotes(seat, taken), raised: taken };
+  return { room, briefed: (seat) => withNotes(seat, taken), raised: taken, related: "", digest: digestOf(taken) };
 }

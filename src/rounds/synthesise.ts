@@ -27,6 +27,8 @@ export type ChairTask<T> = {
   /** Built by code from the answers. The chair only says what became of each. */
   objections: Objection[];
   claims?: Claim[];
+  /** More code to check the claims against. */
+  evidence?: string;
   earlierFindings?: Finding[];
   panel?: Panel;
   chair?: Seat;
@@ -76,7 +78,8 @@ export async function synthesise<T extends Judgement>(
       ...common,
       ...(check && { check }),
       closing: true,
-      prompt: () => paragraphs(masks.text, toRuleOn(first, source), earlier.text, ...dissent, task, ID_RULE),
+      prompt: () =>
+        paragraphs(masks.text, brief.evidence, toRuleOn(first, source), earlier.text, ...dissent, task, ID_RULE),
     }),
     ...more.map((batch, index) =>
       meeting.ask(`${key}/rulings ${index + 2}`, chair, {

@@ -12,6 +12,7 @@ import { askBack, type Run } from "../mode.ts";
 import { onChange, onQuestion, onQuestionAboutChange, type Position, synthesis } from "./answers.ts";
 import { checkEarlierFindings, isForChairAlone } from "./chair-alone.ts";
 import { classifySubject } from "./classify.ts";
+import { gatherEvidence } from "./evidence.ts";
 import { questionOutcome, ROUND, reviewOutcome } from "./outcome.ts";
 import { chooseSeats, type Seating } from "./seating.ts";
 import { chairTask, LOOKUP_ROUNDS, seatTask } from "./tasks.ts";
@@ -56,7 +57,8 @@ export const council: Run = async (meeting, input) => {
   const lookups = packet.isChange || flags.effort ? { turns: LOOKUP_ROUNDS[seating.effort] } : {};
   // The chair's shape is declared for the seats too, so that it shares the deep seat's cached prefix.
   const shapes = [shape, synthesis, ...(flags.debate ? [rebuttal] : [])];
-  const { room, briefed, raised } = await readInParts(meeting, source, seats, shapes);
+  const read = await readInParts(meeting, source, seats, shapes);
+  const { room, briefed, raised } = read;
   const voices = await room.fanOut("blind", seats.map(briefed), {
     ...lookups,
     round: ROUND,
@@ -76,7 +78,8 @@ export const council: Run = async (meeting, input) => {
   const judged = await synthesise(room, source, "synthesis", {
     ...lookups,
     shape: synthesis,
-    task: chairTask(input),
+    evidence: claims.length > 0 ? await gatherEvidence(read, source, voices) : "",
+    task: chairTask(input, read.digest),
     statements: opening.map(({ seat, stance, says }) => ({
       seat,
       text: paragraphs(`Stance: ${stance}\n${says}`, debated?.argued(seat)),

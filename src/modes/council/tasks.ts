@@ -44,8 +44,9 @@ export function seatTask(seat: Seat, { contrarian, options, effort }: Seating, p
 export const needsMap = ({ parts }: Packet): boolean =>
   new Set(parts.flatMap(({ paths }) => paths)).size >= MAPPED_FILES;
 
-export function chairTask({ source: { packet }, earlier }: Input): string {
+export function chairTask({ source: { packet }, earlier }: Input, digest: string): string {
   return paragraphs(
+    digest,
     !packet.isChange && earlier && tagged("earlier_verdict", earlier.text),
     packet.isChange &&
       "Rule from the code above. Look something up only if a blocker, or whether a finding is true at all, turns on code that is not here.",
