@@ -9,14 +9,26 @@ const seated = (calls) =>
 describe("seating", () => {
   test.each([
     [{ "src/login.ts": "a\n" }, "/council", ["Reviewer", "Security Hawk (deep)", "Skeptic"]],
-    [{ Dockerfile: "FROM a\n" }, "/council", ["Operator", "Reviewer", "Skeptic"]],
+    [{ Dockerfile: "FROM a\n" }, "/council", ["Operator", "Reviewer (deep)", "Skeptic"]],
     [{ "src/login.ts": "a\n" }, "/council --deep skeptic", ["Reviewer", "Security Hawk", "Skeptic (deep)"]],
-    [{ "a.js": "a\n" }, "/council --seats Security Hawk, dba", ["Dba", "Security Hawk"]],
+    [{ "a.js": "a\n" }, "/council --seats Security Hawk, dba", ["Dba", "Security Hawk (deep)"]],
+    [{ "a.js": "a\n" }, "/council --seats skeptic,reviewer", ["Reviewer (deep)", "Skeptic"]],
   ])("%j with %s is seated by code, with one contrarian", async (files, command, expected) => {
     const { pull, deliver, calls } = await start({ config: "personas:\n  dba: Look at the queries." });
     await deliver(pull({ files }).comment(command));
     expect([calls("submit_seating"), seated(calls("submit_review"))]).toEqual([[], expected]);
     expect(calls("submit_review").filter(({ prompt }) => prompt.includes("also the contrarian"))).toHaveLength(1);
+  });
+
+  test.each([
+    ["effort: quick", ["Pragmatist", "Reviewer", "Skeptic"]],
+    ["effort: thorough", ["Pragmatist (deep)", "Reviewer (deep)", "Skeptic (deep)"]],
+    ["seats: [operator, architect]", ["Architect", "Operator (deep)"]],
+    ["personas:\n  skeptic: { model: claude-sonnet-5-6 }", ["Pragmatist", "Reviewer (deep)", "Skeptic (deep)"]],
+  ])("the config %j sets who reviews, and on which model", async (config, expected) => {
+    const { pull, deliver, calls } = await start({ config });
+    await deliver(pull({ files: { "a.js": "a\n" } }).comment("/council"));
+    expect(seated(calls("submit_review"))).toEqual(expected);
   });
 
   test("only the seat that code chose is the contrarian, whoever else makes a case against", async () => {
@@ -184,7 +196,7 @@ test("--plain retells the last verdict, and keeps dissent that the retelling ski
   expect(calls("submit_retelling").map(({ text }) => text)).toEqual([expect.stringContaining("A retry charges twice")]);
   expect(answersOn(request)).toEqual([
     expect.stringContaining("no verdict here"),
-    expect.stringMatching(/Customers may pay twice[\s\S]*### Dissent[\s\S]*\*\*Reviewer:\*\* \(fix first\)/),
+    expect.stringMatching(/Customers may pay twice[\s\S]*### Dissent[\s\S]*\*\*Skeptic:\*\* \(ship\)/),
   ]);
 });
 
@@ -206,7 +218,7 @@ describe("talking back", () => {
     expect(calls("submit_reply").map(seatOf)).toEqual(["Reviewer"]);
     expect(calls("submit_reply")[0].text).toMatch(/<review_thread[\s\S]*Each attempt has a new key/);
     expect(thread.comments.at(-1).body).toMatch(
-      /\*\*Reviewer\*\* · concedes\n\nYou are right.[\s\S]*REVIEW.md[\s\S]*The gateway dedupes by order\./,
+      /\*\*Reviewer\*\* · concedes\s+You are right.[\s\S]*\n\/council --remember The gateway dedupes by order\./,
     );
     expect([blockers, (await deliver(pull.comment("/council help"))).blockers]).toEqual([0, 0]);
   });
