@@ -214,7 +214,7 @@ describe("talking back", () => {
     const { pull, thread, deliver, calls } = await reviewed({
       input: { stand: "concedes", reply: "You are right.", guideline: "The gateway dedupes by order." },
     });
-    const { blockers } = await deliver(pull.reply(thread, "/council the gateway dedupes, no?"));
+    const { blockers } = await deliver(pull.reply(thread, "/council the gateway dedupes, no?", "bob"));
     expect(calls("submit_reply").map(seatOf)).toEqual(["Reviewer"]);
     expect(calls("submit_reply")[0].text).toMatch(/<review_thread[\s\S]*Each attempt has a new key/);
     expect(thread.comments.at(-1).body).toMatch(

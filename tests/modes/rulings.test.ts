@@ -82,7 +82,11 @@ describe("a thread", () => {
   const keyLine = finding().quote;
 
   test("is one comment, with the best of the duplicates and what the chair could not see", async () => {
-    const better = finding({ problem: "New key.", fix: "Use the order's id.", replacement: "    const key = order.id;" });
+    const better = finding({
+      problem: "New key.",
+      fix: "Use the order's id.",
+      replacement: "    const key = order.id;",
+    });
     const chair = keeps(
       (idOf) => ({ fix_from: idOf("New key."), adds: "A timeout is enough.", unseen: "the gateway" }),
       "Each attempt",
@@ -111,7 +115,11 @@ describe("a thread", () => {
   test.each([
     ["loses its indentation", "const key = order.id;", false],
     ["repeats the line above", `${loop}\n    const key = order.id;`, false],
-    ["repeats the lines below", "    const key = order.id;\n    try {\n      return await gateway.charge(order.total, key);", false],
+    [
+      "repeats the lines below",
+      "    const key = order.id;\n    try {\n      return await gateway.charge(order.total, key);",
+      false,
+    ],
     ["adds a line", `${keyLine}\n    log(key);`, true],
   ])("a suggestion that %s", async (_, replacement, isPosted) => {
     const { thread } = await review({ Reviewer: [finding({ replacement })] }, keepsAll);
@@ -122,7 +130,14 @@ describe("a thread", () => {
 describe("many findings", () => {
   const many = (length) =>
     Array.from({ length }, (_, index) =>
-      finding({ path: "a.js", line: index + 1, quote: `const line${index + 1} = `, title: `F${index}`, problem: "No.", fix: "" }),
+      finding({
+        path: "a.js",
+        line: index + 1,
+        quote: `const line${index + 1} = `,
+        title: `F${index}`,
+        problem: "No.",
+        fix: "",
+      }),
     );
   const files = { "a.js": numberedLines(300) };
 
@@ -174,7 +189,8 @@ describe("a finding that is raised again", () => {
 });
 
 describe("the outcome", () => {
-  const dissenting = ({ outcome }) => outcome.dissent.filter(({ words }) => /^\((ship|fix)/.test(words)).map(({ seat }) => seat);
+  const dissenting = ({ outcome }) =>
+    outcome.dissent.filter(({ words }) => /^\((ship|fix)/.test(words)).map(({ seat }) => seat);
 
   test.each([
     ["keep", ["Skeptic", "Operator"]],
