@@ -58,6 +58,7 @@ test.each([
   "Use `password = request.form.password` and `token: sha256(value)`.",
   'const password = process.env.DB_PASSWORD ?? "";\nconst secret = await load("db");',
   `A key is committed: \`API_KEY=${MASK}\`, and \`password: "${MASK}"\`.`,
+  "connect(password=new_password2)\nconst secret = sha256Digest;\nfunction f(password: Uint8Array) {}",
   "Send it as a Bearer token, with Basic authentication as a fallback.",
 ])("a seat can say %j", (text) => expect(masked({ text })).toEqual({ text }));
 

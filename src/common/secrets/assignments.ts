@@ -52,7 +52,7 @@ function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray 
 /** What belongs to a value without quotes. Only a line of settings has nothing after its value. */
 function bareValue(text: string, { start, joint, value: word, from }: Assignment, syntax: Syntax): string {
   const isSetting = syntax === "settings" || (syntax !== "source" && joint.includes(": "));
-  if (!isSetting || !/^\s*(- ["']?|export )?$/.test(start)) {
+  if (!isSetting || !/^[+-]?\s*(- ["']?|export )?$/.test(start)) {
     const value = word.replace(/[;&|<>,)\\}'].*|[.:]$/, "");
     return /[([{]/.test(value) ? "" : value;
   }

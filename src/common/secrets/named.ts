@@ -1,7 +1,7 @@
 import { type Assignment, assignmentsIn } from "./assignments.ts";
 import { type Certainty, certaintyOf, spellsName } from "./names.ts";
 import { opensText, type Span, type Syntax } from "./place.ts";
-import { isCode, isPassphrase, isPasswordLike, isPlaceholder, isRandom } from "./values.ts";
+import { isCode, isCompoundName, isPassphrase, isPasswordLike, isPlaceholder, isRandom } from "./values.ts";
 
 const isVariableName = (name: string): boolean => /^[A-Z][A-Z\d_]*$/.test(name);
 
@@ -19,7 +19,7 @@ function isLiteral({ start, name, joint, firm, quoted }: Assignment, syntax: Syn
   if (syntax === "prose") return false;
   if (syntax === "source") return quoted && !/(\?|\bcase) ["']?$/.test(start);
   // After other words, `password: ` is part of a message or a comment.
-  return quoted || joint !== ": " || /^[\s#-]*["']?$|[{,] ?$/.test(start);
+  return quoted || joint !== ": " || /^[\s#+-]*["']?$|[{,] ?$/.test(start);
 }
 
 /** Outside source, a token or a variable of the environment is seldom anything but a secret. */
@@ -44,6 +44,7 @@ function isSecret(found: Assignment, syntax: Syntax): boolean {
   if (certainty === "possible") return firm && value.length >= 16 && isGenerated(value);
   if (syntax !== "settings" && spellsName(name, value)) return false;
   if (certainty === "sure" && literal) return true;
+  if (!quoted && found.joint.includes("=") && isCompoundName(value)) return false;
   if (!firm && !quoted && !takesArgument(found, syntax)) return isGenerated(value);
   return isPasswordLike(value) && (certainty === "sure" || value.length >= 8);
 }

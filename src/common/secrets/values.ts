@@ -6,7 +6,7 @@ const LOCATION =
 const FILLER =
   /^(.)\1*$|\.\.\.|…|\*\*\*|x{5}|placeholder|^your[-_ ]|[-_]here$|^\[masked|^[\^~<>=]*v?\d+\.[\dx*]+\.[\dx*]+/i;
 const KEYWORD =
-  /^(true|false|yes|no|on|off|null|nil|none|undefined|empty|required|optional|inherit|read|write|string|str|text|number|int|bool|boolean|object|function|any|bearer|basic|include|omit|same-origin)$/i;
+  /^(true|false|yes|no|on|off|null|nil|none|undefined|empty|required|optional|inherit|read|write|string|str|text|number|int|bool|boolean|object|function|any|uint8array|base64|sha256|argon2|bearer|basic|include|omit|same-origin)$/i;
 
 export const isPlaceholder = (value: string): boolean =>
   [REFERENCE, LOCATION, FILLER, KEYWORD].some((pattern) => pattern.test(value));
@@ -25,7 +25,10 @@ function isJumble(value: string): boolean {
 export const isCode = (value: string): boolean =>
   BREAKS_OUT.test(value) || (EXPRESSION.test(value) && !isJumble(value));
 
-const isWord = (letters: string): boolean => /[aeiouy]/i.test(letters) && !/[^aeiouy]{5}|(.)\1\1/i.test(letters);
+/** No vowel, a pile of consonants at the start or within, or one letter three times. */
+const UNSPEAKABLE = /^[^aeiouy]*$|^(?!s|[cpt]h)[^aeiouy]{3}|[^aeiouy]{5}|(.)\1\1/i;
+
+const isWord = (letters: string): boolean => !UNSPEAKABLE.test(letters);
 
 const MIN_RANDOM = 12;
 /** In a name that a person made up, more of the characters than this belong to words. */
@@ -38,6 +41,10 @@ export function isRandom(value: string): boolean {
   const words = (value.match(/[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|(?<![a-z\d])[A-Z]{3,}(?![a-z\d])/g) ?? []).filter(isWord);
   return words.join("").length < characters.length * WORDY_SHARE;
 }
+
+/** As `newPassword2` or `sha256_digest`. */
+export const isCompoundName = (value: string): boolean =>
+  /^[a-z]+\d*([A-Z][a-z]{2,}\d*|_[a-z\d]+)+$/.test(value) && !isRandom(value);
 
 /** Whether the value looks like a password, and not like a word or a name in code. */
 export function isPasswordLike(value: string): boolean {
