@@ -44,7 +44,8 @@ function diagnose(error: ApiError, id: string, provider: Provider): Problem {
       return passing("rate limited", "rate_limit");
     case "overload":
       return passing("model overloaded", "overload");
-    case "outage":
+    case "server_error":
+    case "unreachable":
       return passing("the call failed", "overload");
     case "other":
       return { why: "the call failed", fix: RETRY, final: false };

@@ -12,7 +12,8 @@ type SdkError = {
   code?: unknown;
   errorCode?: string | null;
   apiMessage?: string | null;
-  error?: { message?: unknown };
+  /** The body, or its `error`. Google sends a list. */
+  error?: { message?: unknown; 0?: { error?: { message?: unknown } } };
 };
 
 /** `status` is 0 when the error came in mid-stream, or nothing came at all. */
@@ -36,8 +37,10 @@ const CAUSES = {
   strict_tools: ({ status, words }) => isInvalid(status) && /grammar|strict|schema|structured.output/i.test(words),
   bad_request: ({ status }) => isInvalid(status),
   rate_limit: ({ status, codes }) => status === 429 || /rate_limit|throttling|429/i.test(codes),
-  overload: ({ status, codes }) => status === 529 || status === 503 || /overloaded|serviceUnavailable/i.test(codes),
-  outage: ({ status, accepted }) => status >= 500 || status === 408 || status === 409 || (!status && !accepted),
+  overload: ({ status, codes }) => status === 529 || status === 503 || /overloaded|serviceUnavailable|503/i.test(codes),
+  server_error: ({ status, codes }) =>
+    status >= 500 || status === 408 || status === 409 || /api_error|server_error|internalServer/i.test(codes),
+  unreachable: ({ status, accepted }) => !status && !accepted,
 } satisfies Record<string, (signs: Signs) => boolean>;
 
 type Cause = keyof typeof CAUSES;
@@ -60,7 +63,7 @@ function retryAfterMsOf(headers: Headers | undefined): number | undefined {
 /** Reads any provider's error. `accepted` says that its stream had opened. */
 export function readError(thrown: unknown, secrets: string[], accepted: boolean): ApiError {
   const { status = 0, headers, type, code, errorCode, apiMessage, error } = thrown as SdkError;
-  const stated = apiMessage ?? error?.message;
+  const stated = apiMessage ?? error?.message ?? error?.[0]?.error?.message;
   let words = typeof stated === "string" ? stated : withRootCause(thrown);
   for (const secret of secrets) words = words.replaceAll(secret, MASK);
 

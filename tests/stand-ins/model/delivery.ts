@@ -29,10 +29,10 @@ function contentEvents(block, index: number) {
 /** Sends a message at the given pace, or fails as `reply` says. Resolves to whether all of it went out. */
 export async function deliver(res, message, { stream, reply, pace, signal, onBegin }) {
   const wait = (ms: number) => ms > 0 && sleep(ms, undefined, { signal });
-  const emit = (event) => stream && res.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+  const emit = (event) => stream && res.write(stream.frameOf(event));
   const { content, stop_reason, stop_sequence, stop_details, usage } = message;
 
-  if (stream) res.writeHead(200, { "content-type": "text/event-stream", ...reply.headers });
+  if (stream) res.writeHead(200, { "content-type": stream.contentType, ...reply.headers });
   const blank = { content: [], stop_reason: null, stop_details: null, usage: { ...usage, output_tokens: 1 } };
   emit({ type: "message_start", message: { ...message, ...blank } });
   while (reply.stall) {
@@ -55,6 +55,10 @@ export async function deliver(res, message, { stream, reply, pace, signal, onBeg
   if (first) emit(first);
   await wait((usage.output_tokens / (pace.tokensPerSecond ?? Infinity)) * 1000);
   for (const event of rest) emit(event);
+  if (reply.dropAtEnd) {
+    res.socket.end();
+    return false;
+  }
   emit({ type: "message_delta", delta: { stop_reason, stop_sequence, stop_details }, usage });
   emit({ type: "message_stop" });
   if (stream) res.end();

@@ -1,22 +1,20 @@
 import { listen, parseJson, send } from "../loopback.ts";
 import { PromptCache } from "./cache.ts";
-import { bill, CATALOG, traitsOf } from "./catalog.ts";
+import { bill, CATALOG } from "./catalog.ts";
+import { strayKeysIn } from "./credentials.ts";
 import { deliver } from "./delivery.ts";
-import { messageFor, newId } from "./message.ts";
+import { messageFor } from "./message.ts";
 import { describe, prefixesOf } from "./prompt.ts";
-import { isWellFormed, problemsIn } from "./rules.ts";
+import { isWellFormed } from "./rules.ts";
+import { anthropic } from "./wires/anthropic.ts";
+import { bedrock } from "./wires/bedrock.ts";
+import { compatible } from "./wires/compatible.ts";
+import { foundry } from "./wires/foundry.ts";
+import { openai } from "./wires/openai.ts";
+import { vertex } from "./wires/vertex.ts";
 
-const ERROR_TYPES = {
-  400: "invalid_request_error",
-  401: "authentication_error",
-  402: "billing_error",
-  403: "permission_error",
-  404: "not_found_error",
-  413: "request_too_large",
-  429: "rate_limit_error",
-  504: "timeout_error",
-  529: "overloaded_error",
-};
+/** By the first part of the path. Anthropic's own API is at the root. */
+const WIRES = { bedrock, vertex, foundry, openai, compatible };
 
 const noUsage = () => ({
   input_tokens: 0,
@@ -25,75 +23,85 @@ const noUsage = () => ({
   output_tokens: 0,
 });
 
-function sendError(res, { status, type = ERROR_TYPES[status] ?? "api_error", message, details, headers }) {
-  message ??= status === 529 ? "Overloaded" : type;
-  send(res, { status, headers, body: { type: "error", error: { type, message, details }, request_id: newId("req") } });
-}
-
-/** A loopback Messages API that keeps the real one's rules, cache and prices, and answers from a script. */
+/**
+ * All six providers on loopback. Each keeps the real one's format, rules, cache and prices, and answers from a script.
+ * A test can set `rateLimit` to a `RateLimit`, and `takesStrict` to a function that says which requests may be strict.
+ */
 export async function startModel({ answer = undefined, pace = {} } = {}) {
   const model = { answer, pace, calls: [], violations: [], models: new Set(Object.keys(CATALOG)) };
   const cache = new PromptCache();
 
-  function refuse(res, status: number, message: string) {
+  function refuse({ wire, res }, status: number, message: string) {
     model.violations.push(message);
-    sendError(res, { status, message, headers: { "x-should-retry": "false" } });
+    wire.sendError(res, { status, message, headers: { "x-should-retry": "false" } });
   }
 
-  function showModel(res, id: string) {
-    if (!model.models.has(id)) return sendError(res, { status: 404, message: `model: ${id}` });
-    const { context, maxOutput } = traitsOf(id);
-    const limits = { max_input_tokens: context, max_tokens: maxOutput };
-    send(res, { body: { type: "model", id, display_name: id, lifecycle: "active", ...limits } });
+  const sendUnknown = ({ wire, res }, id: string) => wire.sendError(res, { status: 404, message: `model: ${id}` });
+
+  function showModel(exchange, id: string | undefined) {
+    if (id && !model.models.has(id)) return sendUnknown(exchange, id);
+    send(exchange.res, { body: exchange.wire.describeModel(id) });
   }
 
-  async function createMessage(res, body, signal: AbortSignal) {
-    if (!isWellFormed(body)) return refuse(res, 400, "the body needs a model and well-formed messages");
-    if (!model.models.has(body.model)) return sendError(res, { status: 404, message: `model: ${body.model}` });
+  async function createMessage(exchange, sent, pathParts: string[]) {
+    const { wire, res, headers, signal } = exchange;
+    const { body, problems, markup = 1 } = wire.read(sent, pathParts);
+    if (!isWellFormed(body)) return refuse(exchange, 400, "the body needs a model and well-formed messages");
+    if (!model.models.has(body.model)) return sendUnknown(exchange, body.model);
     const prefixes = prefixesOf(body);
-    const [problem] = problemsIn(body, prefixes);
-    if (problem) return refuse(res, 400, problem);
+    const [problem] = [...problems, ...wire.problemsIn(body, prefixes)];
+    if (problem) return refuse(exchange, 400, problem);
+    if (body.tools?.some(({ strict }) => strict) && model.takesStrict?.(body) === false)
+      return wire.sendError(res, { status: 400, message: wire.strictRefusal });
+
+    const { usage, publish } = cache.use(body, prefixes);
+    const limited = model.rateLimit?.take(body.model, usage);
+    if (limited) return wire.sendError(res, limited);
 
     const unbilled = { usage: noUsage(), cents: 0, uncachedCents: 0, finished: false };
-    const call = { body, model: body.model, ...describe(body, prefixes), ...unbilled, startedAt: Date.now() };
-    const charge = (usage) => Object.assign(call, { usage }, bill(body.model, usage));
+    const request = { body, sent, headers, provider: wire.name, model: body.model };
+    const call = { ...request, ...describe(body, prefixes), ...unbilled, startedAt: Date.now() };
+    const charge = (usage) => Object.assign(call, { usage }, bill(body.model, usage, markup));
     model.calls.push(call);
     // A script may never answer, so the client leaving also ends the call.
     signal.addEventListener("abort", () => (call.endedAt ??= Date.now()));
 
-    const { usage, publish } = cache.use(body, prefixes);
     const reply = (await model.answer?.(call)) ?? {};
-    if (reply.status) sendError(res, reply);
+    if (reply.status) wire.sendError(res, reply);
     else {
       const pace = model.pace ?? {};
-      const message = messageFor(call, reply, {
-        usage,
-        signature: prefixes.at(-1).hash,
-        outputTokens: pace.outputTokens,
-      });
+      const signature = prefixes.at(-1).hash;
+      const message = messageFor(call, reply, { usage, signature, outputTokens: pace.outputTokens });
+      const stream = body.stream && { contentType: wire.contentType, frameOf: wire.framer(message, sent, reply) };
       charge(usage);
       signal.throwIfAborted();
-      call.finished = await deliver(res, message, { stream: body.stream, reply, pace, signal, onBegin: publish });
+      call.finished = await deliver(res, message, { stream, reply, pace, signal, onBegin: publish });
       if (call.finished) charge(message.usage);
     }
     call.endedAt = Date.now();
   }
 
-  const server = await listen(async (req, res, text) => {
-    const route = `${req.method} ${req.url.split("?")[0]}`;
-    const key = req.headers["x-api-key"] || req.headers.authorization?.replace(/^Bearer\s*/, "");
-    if (!key) return refuse(res, 401, "an API key is required");
-    if (route.startsWith("GET /v1/models/")) return showModel(res, route.split("/").at(-1));
-    if (route !== "POST /v1/messages") return refuse(res, 404, `${route} is not implemented`);
-    if (text.length > 32 * 2 ** 20) return refuse(res, 413, "the request is over 32 MB");
-
+  const server = await listen(async ({ method, url, headers }, res, text) => {
+    const path = decodeURIComponent(url.split("?")[0]);
+    const wire = WIRES[path.split("/")[1]] ?? anthropic;
     const connection = new AbortController();
     res.on("close", () => connection.abort());
+    const exchange = { wire, res, headers, signal: connection.signal };
+
+    const [stray] = strayKeysIn(headers, wire.name);
+    if (stray) return refuse(exchange, 401, `the key of ${stray} was sent to ${wire.name}`);
+    if (!wire.isSignedIn(headers)) return refuse(exchange, 401, "an API key is required");
+    const lookUp = method === "GET" && wire.modelsPath?.exec(path);
+    if (lookUp) return showModel(exchange, lookUp[1]);
+    const route = method === "POST" && wire.callPath.exec(path);
+    if (!route) return refuse(exchange, 404, `${method} ${path} is not implemented`);
+    if (text.length > 32 * 2 ** 20) return refuse(exchange, 413, "the request is over 32 MB");
+
     try {
-      await createMessage(res, parseJson(text), connection.signal);
+      await createMessage(exchange, parseJson(text), route.slice(1));
     } catch (error) {
       if (connection.signal.aborted) return;
-      refuse(res, 500, `the stand-in or its script failed: ${error.stack}`);
+      refuse(exchange, 500, `the stand-in or its script failed: ${error.stack}`);
     }
   });
   return Object.assign(model, server);

@@ -24,8 +24,13 @@ export const isWellFormed = (body) =>
 /** Each reason the API has to answer this request with a 400. */
 export function* problemsIn(body, prefixes) {
   yield* parameterProblems(body);
-  yield* toolProblems(body);
   yield* schemaProblems(body);
+  yield* conversationProblems(body, prefixes);
+}
+
+/** Those that hold at every provider. */
+export function* conversationProblems(body, prefixes) {
+  yield* toolProblems(body);
   yield* contentProblems(body, prefixes);
   yield* toolResultProblems(body);
   yield* thinkingProblems(body, prefixes);
