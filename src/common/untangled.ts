@@ -18,6 +18,12 @@ function readingOf(paragraph: string): number {
   return (paragraph.match(OPEN_MARK)?.length ?? 0) * paragraph.length + brackets ** 2;
 }
 
+/** The first lines, as far as they can hide nothing. Often they are the question above a long log. */
+function plainStartOf(paragraph: string): string {
+  const start = /^(?:[^<[|`\n]{0,2000}\n){0,100}/.exec(paragraph)?.[0] ?? "";
+  return isDeeplyNested(start) ? "" : start;
+}
+
 /** The paragraphs with which the Markdown starts, as far as they can be parsed quickly. */
 export function untangled(markdown: string): string {
   let length = 0;
@@ -27,7 +33,10 @@ export function untangled(markdown: string): string {
     lines += paragraph.split("\n").length - 1;
     reading += readingOf(paragraph);
     const isTooMuch = length + paragraph.length > MAX_LENGTH || lines > MAX_LINES || reading > MAX_READING;
-    if (isTooMuch || isDeeplyNested(paragraph)) return withoutReferences(markdown.slice(0, length)) + CUT;
+    if (isTooMuch || isDeeplyNested(paragraph)) {
+      const kept = markdown.slice(0, length) + plainStartOf(paragraph);
+      return withoutReferences(kept).trimEnd() + CUT;
+    }
     length += paragraph.length;
   }
   return markdown;

@@ -86,7 +86,7 @@ type Words = Minutes["said"][number];
 
 const speaker = ({ seat, tags }: Words): Line => joined([md`**${seat}**`, ...tags.filter(Boolean)], " · ");
 
-export const spoken = (words: Words, _fold?: boolean): Block[] => [speaker(words), words.lead, ...words.rest];
+export const spoken = (words: Words): Block[] => [speaker(words), words.lead, ...words.rest];
 
 /** Each seat's lead under its name, and then one fold with the reasons of all. */
 function round(said: Words[]): Block[] {

@@ -59,6 +59,10 @@ test.each([">".repeat(10_000), "1. ".repeat(5000), "[a] ".repeat(10_000), "a <!-
   },
 );
 
+test("the question above a log that is too long is kept", () => {
+  expect(visible(`Why is this?\n${"[info] x\n".repeat(3000)}`)).toMatch(/^Why is this\?\n\n\(The rest/);
+});
+
 test("invisible characters in code become escapes, and line ends stay", () => {
   expect(showInvisible("a\u202e\u200d\u3164\0\u{e0041}\rb\t\r\n")).toBe(
     "a\\u{202e}\\u{200d}\\u{3164}\\u{0}\\u{e0041}\\u{d}b\t\r\n",

@@ -13,11 +13,11 @@ const place = (hint: RegExp, pattern: RegExp, holdsSecret = isRealPassword): Pla
 const PLACES: Place[] = [
   // scheme://user:password@host, and a token in the place of the user
   place(/:\/\//, /:\/\/[^\s:/"'`]{0,128}:(?!\d+[/?#])([^\s/"'`]{1,256})@(?=[\w[${/])/dg),
-  place(/:\/\//, /:\/\/([\w-]{16,256})(?::|:x-oauth-basic)?@/dg, isRandom),
+  place(/:\/\/[\w-]{16}/, /:\/\/([\w-]{16,256})(?::|:x-oauth-basic)?@/dg, isRandom),
   // The connection strings of Go's MySQL driver and of Oracle, and a line of .pgpass
-  place(/@tcp\(|@unix\(/, /:([^\s:"'`]{1,64})@(?:tcp|unix)\(/dg),
+  place(/@(?:tcp|unix)\(/, /:([^\s:"'`]{1,64})@(?:tcp|unix)\(/dg),
   place(/jdbc:/, /jdbc:oracle:\w+:\w+\/([^\s@"'`]{1,64})@/dg),
-  place(/:\d{4}:|:\*:/, /^[\w.*-]{1,128}:(?:\d{4}|\*):[\w*-]{1,64}:[\w*-]{1,64}:([^\s:]{3,128})$/dgm),
+  place(/:\d\d\d\d:/, /^[\w.*-]{1,128}:\d{4}:[\w*-]{1,64}:[\w*-]{1,64}:([^\s:]{3,128})$/dgm),
   // Headers, and calls that take the secret second
   place(/Bearer /, /\bBearer ([\w+/.~-]{12,}=*)/dg, isPasswordLike),
   place(/Basic /, /\bBasic ([A-Za-z\d+/]{12,}=*)/dg, isRandom),
@@ -33,7 +33,7 @@ const PLACES: Place[] = [
   place(/curl /, /\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{0,64}:([^\s"'`;&|]{1,128})/dg),
   place(/mysql/, /\bmysql\w{0,5} (?:[^\n;&|]{0,200}? )?-p["']?([^\s"'`;&|]{3,128})/dg),
   place(
-    / -[pa] /,
+    /sshpass |docker login |redis-cli /,
     /\b(?:sshpass|docker login|redis-cli) (?:[^\n;&|]{0,200}? )?-[pa] ["']?([^\s"'`;&|]{3,128})/dg,
     isPasswordLike,
   ),
