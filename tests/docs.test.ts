@@ -1,18 +1,18 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { WORKFLOW } from "../src/cli/workflow.ts";
+import { workflowFor } from "../src/cli/setup/workflow.ts";
 import { jsonSchema } from "../src/config/schema.ts";
 import { loadConfig } from "../src/pipeline/2-load-config.ts";
-import { flagRows } from "../src/pipeline/help.ts";
+import { directFlagRows, flagRows } from "../src/pipeline/help.ts";
 import { ROOT, runProgram } from "./support/processes.ts";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 
-test("the README's workflow is the one that init writes", () => expect(read("README.md")).toContain(WORKFLOW));
+test("the README's workflow is the one that init writes", () => expect(read("README.md")).toContain(workflowFor({})));
 
 test("the docs list every flag and every setting, and their config is valid", () => {
-  for (const [flag, about] of flagRows())
+  for (const [flag, about] of [...flagRows(), ...directFlagRows()])
     expect(read("docs/commands.md")).toContain(`| \`${flag.replaceAll("|", "\\|")}\` | ${about} |`);
   for (const [key, { properties }] of Object.entries(jsonSchema().properties)) {
     for (const name of properties ? Object.keys(properties).map((inner) => `${key}.${inner}`) : [key])

@@ -13,7 +13,7 @@ import { buildPacket } from "../packet/packet.ts";
 import type { Subject } from "../packet/ports.ts";
 import { readChange } from "../packet/read-change.ts";
 import type { Report, Standing } from "../report/report.ts";
-import { loadConfig, readConfig } from "./2-load-config.ts";
+import { readConfig } from "./2-load-config.ts";
 import { selectMode } from "./3-select-mode.ts";
 import { placeOf } from "./4-plan-jobs.ts";
 import { type Gathered, gatherInput, openAllPulls } from "./6-gather-input.ts";
@@ -60,11 +60,11 @@ async function run(
 export async function dryRunCheckout(
   typed: Typed,
   subject: Subject,
-  means: Means & { parents?: Parents },
+  means: Means & { parents: Parents },
 ): Promise<Report> {
   const { repository, trusted } = subject;
   const [configText] = (await repository.readMany(trusted, [...CONFIG_PATHS])).values();
-  const config = means.parents ? await readConfig(configText, means.parents) : loadConfig(configText);
+  const config = await readConfig(configText, means.parents);
   const job = toJob(typed, config, "checkout");
   const { topic } = job.command;
   const change = await readChange(subject, config);

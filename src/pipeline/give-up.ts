@@ -53,9 +53,15 @@ async function failGate(request: Request, context: Context, failure: Failure): P
 }
 
 /** The last word on a request that `handleRequest` could not finish, unless it has had its answer. */
-export function giveUp(request: Request, github: GitHub, error: unknown, cents?: number): Promise<void> {
+export function giveUp(
+  request: Request,
+  github: GitHub,
+  error: unknown,
+  cents?: number,
+  configToken?: string,
+): Promise<void> {
   const failure = asFailure(error);
-  return withContext(request.number, { github, journal: memoryJournal() }, async (context) => {
+  return withContext(request.number, { github, configToken, journal: memoryJournal() }, async (context) => {
     await awaitAll([sayFailed(request, context, failure, cents), failGate(request, context, failure)]);
   });
 }

@@ -48,7 +48,7 @@ export type Minutes = {
   /** Each round whose seats had a part of the change before them: the part, and who of those asked answered. */
   readings: { part: number; asked: number; heard: number }[];
   cents: number;
-  calls?: number;
+  calls: number;
 };
 
 export type Unread = { path: string; why: string };

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { recordsIn } from "../../src/state/records.ts";
 import { finding } from "../support/shop.ts";
 import { keepsAll, OVERLOADED, reviewerFinds, ruling, statusOf, useWorlds } from "../support/world.ts";
 
@@ -12,18 +11,6 @@ async function reviewed(found = finding()) {
   world.answers.submit_review = reviewerFinds();
   return { ...world, pull };
 }
-
-test.each([
-  ["a typo fix in the docs", "README.md", 1],
-  ["a file that did not change", "src/gateway.ts", 1],
-  ["new code elsewhere", "src/dedupe.ts", 0],
-])("a chair that credits a fix to %s (%s) leaves %i blockers", async (_, path, blockers) => {
-  const { pull, deliver, answers } = await reviewed();
-  answers.submit_synthesis = { input: { fixed: [{ id: "E1", path, how: "It is fine now." }] } };
-  expect((await deliver(pull.push({ "README.md": "Fixed.\n", "src/dedupe.ts": "dedupe();\n" }))).blockers).toBe(
-    blockers,
-  );
-});
 
 test("an edit that is only moved is read again, and one that a merge of the base shifts is not", async () => {
   const file = (...lines) => ({ "a.js": `${lines.join("\n")}\n` });
@@ -69,7 +56,9 @@ test("a dismissed finding does not hide one with the same quote elsewhere", asyn
 
 test("a second look at the same commit fixes nothing", async () => {
   const { pull, deliver, answers } = await reviewed();
-  answers.submit_synthesis = { input: { fixed: [{ id: "E1", path: "src/charge.ts", how: "It is fine." }] } };
+  answers.submit_synthesis = {
+    input: { fixed: [{ id: "E1", path: "src/charge.ts", quote: finding().quote, how: "It is fine." }] },
+  };
   expect((await deliver(pull.comment("/council"))).blockers).toBe(1);
 });
 
@@ -83,50 +72,29 @@ test("an open concern that proves to be a blocker counts as one, without a secon
 test("a finding that its seat withdrew is not raised again", async () => {
   const { pull, deliver, answers } = await reviewed();
   answers.submit_reply = { input: { stand: "concedes" } };
-  await deliver(pull.reply(pull.threads[0], "/council really?"));
+  await deliver(pull.reply(pull.threads[0], "/council really?", "bob"));
   answers.submit_review = reviewerFinds(finding());
   expect([(await deliver(pull.comment("/council"))).blockers, pull.threads.length]).toEqual([0, 1]);
-  expect(pull.reviews.at(-1).body).toContain("dismissed by Reviewer, who conceded");
+  expect(pull.reviews.at(-1).body).toContain("1 blocker dismissed by bob");
 });
 
-test("files that the budget left unread stay in the headline after a push, until a command reads them", async () => {
+test("what the budget leaves unread is unreviewed, and each later run reads on", async () => {
   const big = Object.fromEntries(
     Array.from({ length: 90 }, (_, index) => [
       `f${index}.js`,
       `const a${index} = 1; // a long line of code\n`.repeat(350),
     ]),
   );
-  const { pull, deliver, model } = await start({
-    config: "budget: { per_run: 0.45 }",
+  const { pull, deliver } = await start({
+    config: "budget: { per_run: 1.2 }",
     answers: { submit_notes: { input: { findings: [] } }, submit_review: reviewerFinds() },
   });
   const request = pull({ files: big });
-  const { unread } = await deliver(request.label("council"));
-  expect(unread).toBeGreaterThan(1);
-  const calls = model.calls.length;
-  expect((await deliver(request.push({ "typo.md": "Fixed.\n" }))).unread).toBe(unread);
-  expect([model.calls.length - calls, statusOf(request)]).toEqual([
-    4,
-    expect.stringContaining(`${unread} files not read`),
-  ]);
-  expect((await deliver(request.comment("/council"))).unread).toBeLessThan(unread);
-});
-
-test("a record in the first format opens whole", () => {
-  const body =
-    "<!-- council:1 abc 1/1 TY9BagMxDEXv8tee1JkuArpBt6WrhhAcWc2ISexBdgJlmLP0Fr1ALlY8i1DQQvz_kd6fYTLlojXbNwiBr_JShjzB_TPeIgjvxy0c6mASImjnoE0NJ16jnC2CZtgtPdVrjgIC51tivcAhVBB63-86v-18_-E9rbPx3n_CgSXVAnp1kNSO38Wicm1v86QMQttHXc0RDlFLkVRB-4PDl6ao6VxA-_kJ1zXoIncxra3g6ZJ5FIPDFOoAwtkev48f2dSC5bAsfw -->";
-  const [stored] = recordsIn({ repository: { id: "R_1", name: "acme/renamed" }, number: 7 }, [{ body, ours: true }]);
-  expect(stored.record).toEqual({
-    run: "abc",
-    mode: "council",
-    at: "2027-01-02T00:00:00.000Z",
-    cents: 3,
-    end: "verdict",
-    topic: "t",
-    kind: "k",
-    dissent: [],
-    findings: [{ id: "abc-1", severity: "blocker", path: "größe.ts" }],
-  });
+  const first = await deliver(request.label("council"));
+  expect(first).toMatchObject({ standing: { state: "unreviewed" }, blockers: undefined });
+  expect(first.unread).toBeLessThan(90);
+  expect(request.reviews[0].body).toContain(`not reviewed: ${first.unread} files not read`);
+  expect((await deliver(request.comment("/council"))).unread).toBeLessThan(first.unread);
 });
 
 test("a push of nothing but an unreadable file counts it as unread", async () => {

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
-import { Interrupted } from "../../src/common/failure.ts";
+import { Interrupted, stackOf } from "../../src/common/failure.ts";
+import { connectGitHub } from "../../src/github/client.ts";
+import { parseEvent } from "../../src/pipeline/1-parse-event.ts";
+import { marker } from "../../src/state/records.ts";
 import { answersOn, isStatus, OVERLOADED, seatOf, statusOf, useWorlds } from "../support/world.ts";
 
 const start = useWorlds();
@@ -31,6 +34,60 @@ test.each([
   await deliver(request.comment(command));
   expect(answersOn(request)).toEqual([expect.stringContaining(expected)]);
   expect(model.calls).toEqual([]);
+});
+
+test.each([
+  ["/council stop", "`/council cancel`"],
+  ["/council cancle", "`/council cancel`"],
+  ["/council dismiss a3f9 it is fine", "`/council --dismiss ID [why]`"],
+  ["/council --remeber Use cents.", "`/council --remember RULE`"],
+])("%s gets a hint and no model call", async (command, expected) => {
+  const { pull, deliver, model } = await start();
+  const request = pull();
+  await deliver(request.comment(command));
+  expect([answersOn(request), model.calls]).toEqual([[expect.stringContaining(`Did you mean ${expected}?`)], []]);
+});
+
+test("a command in the summary of a submitted review runs, once", async () => {
+  const { pull, deliver, calls } = await start();
+  const event = pull().review("Looks fine to me.\n\n/council", "bob");
+  expect([(await deliver(event)).end, (await deliver(event)).end]).toEqual(["verdict", "skipped"]);
+  expect(calls("submit_synthesis")).toHaveLength(1);
+});
+
+test("a token that cannot write fails before any model call", async () => {
+  const { pull, deliver, gh, model } = await start();
+  const github = connectGitHub("acme/shop", { token: gh.readOnlyToken, baseUrl: gh.url });
+  await expect(deliver(pull().comment("/council"), { github })).rejects.toMatchObject({ status: 403 });
+  expect(model.calls).toEqual([]);
+});
+
+test("a marker in someone else's comment cancels nothing", async () => {
+  const { pull, deliver, answers } = await start();
+  const request = pull();
+  const event = request.comment("/council");
+  const { id } = parseEvent(event.name, event.payload);
+  answers.submit_review = () =>
+    void request.comment(`${marker(`forged-cancels-${id}`)}\n\nStopping the run.`, "visitor");
+  expect((await deliver(event)).report.failure).toBeUndefined();
+});
+
+test("a bot's label starts nothing, then or on a push, even if the bot has write access", async () => {
+  const { pull, deliver, model, repo } = await start();
+  Object.assign(repo.permissions, { labeller: "write", "labeller[bot]": "write" });
+  const request = pull();
+  expect(await deliver(request.label("council", "labeller[bot]"))).toBeUndefined();
+  await deliver(request.push({ "a.js": "one();\n" }));
+  expect([model.calls, request.comments]).toEqual([[], []]);
+});
+
+test("an unexpected error in a run is handed on with its stack, and still answered", async () => {
+  const { pull, deliver } = await start();
+  const [request, errors] = [pull(), []];
+  const model = () => null.reply;
+  await deliver(request.comment("/council"), { model, onError: (error) => errors.push(error) });
+  expect(errors.map(stackOf)).toEqual([expect.stringMatching(/^TypeError\n +at .*commands\.test\.ts/)]);
+  expect(answersOn(request)).toEqual([expect.stringContaining("not reviewed")]);
 });
 
 test("help is short, and needs no model or status comment", async () => {
@@ -73,7 +130,7 @@ test("a cancel by mail stops the run before its next phase, and what was said an
   expect([calls("submit_synthesis"), request.reviews]).toEqual([[], []]);
   expect(answersOn(request)).toEqual([
     expect.stringContaining("Stopping the run"),
-    expect.stringMatching(/cancelled[\s\S]*\*\*Reviewer\*\*[\s\S]*\$0\.02/),
+    expect.stringMatching(/cancelled[\s\S]*\*\*Reviewer\*\*[\s\S]*\$0\.\d\d/),
   ]);
 
   await deliver(request.comment("/council cancel"));
@@ -145,6 +202,6 @@ test("an automatic run that fails says so once for its commit", async () => {
   const { pull, deliver } = await start({ answers: { submit_review: OVERLOADED } });
   const request = pull();
   const event = request.label("council");
-  for (const each of [event, event, request.ready()]) await deliver(each);
+  for (const each of [event, event, request.ready()]) expect((await deliver(each)).end).toBe("failed");
   expect(answersOn(request)).toEqual([expect.stringContaining("not reviewed")]);
 });

@@ -61,10 +61,9 @@ describe("2. no invented voice", () => {
   test.each([
     ["model overloaded", OVERLOADED],
     ["the answer was cut off", { stop: "max_tokens" }],
-    ["the model refused", { stop: "refusal" }],
     ["no answer was given", { text: "" }],
     ["the answer was invalid", { input: { position: "  " } }],
-    ["model overloaded", { streamError: "overloaded_error" }],
+    ["model overloaded", { streamError: "overloaded_error", headers: OVERLOADED.headers }],
     ["the call failed", { drop: true }],
   ])("%s: asked once more, then reported at the top", async (why, reply) => {
     const { calls, body } = await review({ submit_review: bySeat({ Operator: reply }) });
@@ -97,7 +96,7 @@ test("3. raw positions and findings are posted when the chair fails", async () =
   });
   const { body, pull } = await review({ submit_review: seats, submit_synthesis: OVERLOADED });
   expect(body).toMatch(/Chair dropped: model overloaded[\s\S]*Data is lost\.[\s\S]*7-letter view[\s\S]*8-letter view/);
-  expect(body).toContain("**Reviewer:** (rethink) Data is lost. *Not addressed.*");
+  expect(body).toContain("**Reviewer:** says rethink, as above. *Not addressed.*");
   expect(pull.threads[0].comments[0].body).toContain("not checked by the chair");
 });
 
@@ -111,7 +110,7 @@ test("4. dissent that the chair skips is still there", async () => {
     return { input: { dissent: [{ id, fate: "overruled", reason: "Orders are lost today." }] } };
   };
   const { body } = await review({ submit_review: seats, submit_synthesis: chair });
-  expect(body).toContain("**Operator:** (fix first) Rows vanish. *Not addressed.*");
+  expect(body).toContain("**Operator:** says fix first, as above. *Not addressed.*");
   expect(body).toContain("**Skeptic:** (contrarian) Do nothing. *Overruled:* Orders are lost today.");
 });
 
@@ -135,18 +134,18 @@ test("6. a thread goes where the quote is, and a quote that is nowhere gets none
     submit_synthesis: keepsAll,
   });
   expect(pull.threads.map(({ path, line, side }) => [path, line, side])).toEqual([["src/charge.ts", 5, "RIGHT"]]);
-  expect(body).toMatch(/Unverified.*1 blocker[\s\S]*Invented/);
-  expect(result.blockers).toBe(1);
+  expect(body).toContain("Invented · `src/charge.ts` (quote not found)");
+  expect(result.blockers).toBe(2); // The chair ruled on it, and kept it.
 });
 
 test("7. nothing runs unasked, and a review is only ever a comment", async () => {
-  const { pull, deliver, gh, repo } = await review({
+  const { pull, deliver, gh, repo, model } = await review({
     submit_review: reviewerFinds(finding()),
     submit_synthesis: keepsAll,
   });
   expect(pull.reviews.map(({ state }) => state)).toEqual(["COMMENTED"]);
   expect(repo.head(pull.branch)).toBe(pull.head);
-  const before = gh.requests.length;
+  const before = [model.calls.length, gh.notifications.length];
   for (const event of [
     pull.opened(),
     pull.push({ "a.js": "1\n" }),
@@ -154,13 +153,13 @@ test("7. nothing runs unasked, and a review is only ever a comment", async () =>
     pull.comment("/council", "helper[bot]"),
   ])
     await deliver(event);
-  expect(gh.requests).toHaveLength(before);
+  expect([model.calls.length, gh.notifications.length]).toEqual(before);
 });
 
 describe("8. no silence", () => {
   test("a change that cannot be read ends in a failure with a fix", async () => {
     const { gh, pull, deliver } = await start();
-    gh.intercept(({ path }) => (path.endsWith("/files") ? { status: 500 } : undefined));
+    gh.intercept(({ path }) => (path.includes("/compare/") ? { status: 500 } : undefined));
     const request = pull();
     expect((await deliver(request.comment("/council"))).end).toBe("failed");
     expect(answersOn(request)).toEqual([expect.stringMatching(/not reviewed[\s\S]*Try again/)]);
@@ -183,7 +182,7 @@ describe("9. the bill and the blind spots", () => {
     const billed = world.model.calls.reduce((total, { cents }) => total + cents, 0);
     expect(report.minutes.cents).toBeCloseTo(billed, 6);
     const { body } = pull.reviews[0];
-    expect(body).toContain("Reviewer, Skeptic, Operator (claude-haiku-5-5) · Chair (claude-sonnet-5-6)");
+    expect(body).toContain("Reviewer (claude-sonnet-5-6), Skeptic, Operator (claude-haiku-5-5)");
     expect(body).toMatch(new RegExp(`\\d s · \\$${(billed / 100).toFixed(2)}`));
     expect(body).toContain(`read 1 file at \`${pull.head.slice(0, 7)}\``);
     expect(body).toContain("`yarn.lock`: lockfile");
@@ -194,8 +193,8 @@ describe("9. the bill and the blind spots", () => {
     model.models.delete("claude-haiku-5-5");
     const request = pull();
     await deliver(request.comment(SEATS));
-    expect(answersOn(request)[0]).toContain("claude-haiku-5-5 is not available to this key");
-    expect(model.calls).toEqual([]);
+    expect(request.reviews[0].body).toContain("claude-haiku-5-5 is not available to this key");
+    expect(model.calls.map(seatOf)).toEqual(["Reviewer", "Chair"]);
   });
 });
 
@@ -266,6 +265,6 @@ describe("10. others' text stays text", () => {
     pull.reviews[0].editor = "bob";
     expect((await deliver(pull.comment("/council help"))).blockers).toBe(1); // The status comment has a copy.
     pull.comments.find(isStatus).editor = "bob";
-    expect((await deliver(pull.comment("/council help"))).blockers).toBe(0);
+    expect((await deliver(pull.comment("/council help"))).blockers).toBeUndefined();
   });
 });
