@@ -10,7 +10,9 @@ const isWorse = (finding: Finding, than: Finding): boolean => worstFirst(finding
 /** The same lines are the same finding. One that the chair kept apart needs the very same quote too. */
 function hasSameCode(old: Finding, finding: Finding): boolean {
   const hasSameQuote = (): boolean => squashed(old.quote) === squashed(finding.quote);
-  if (!finding.anchor) return old.path === finding.path && old.title === finding.title && hasSameQuote();
+  const isVerbatim = old.path === finding.path && old.title === finding.title && hasSameQuote();
+  // Dismissing one defect must not hide another on the same lines.
+  if (!finding.anchor || old.dismissal) return isVerbatim;
   return onSameLines(old, finding) && (!finding.check || hasSameQuote());
 }
 
@@ -32,11 +34,11 @@ export function repeatedFinding(
 /** What a repeat does to the earlier finding: it unfolds it, makes it worse, or changes nothing. */
 export function raisedAgain(old: Finding, repeat: Finding, ruling: Ruling | undefined): RaisedAgain | undefined {
   if (old.dismissal || repeat.folded) return undefined;
-  // A duplicate shares the fate of its original, unless the chair says otherwise by keeping it.
+  // A duplicate of what was there before, or was dismissed before, was so too.
   const sharesFold =
     old.folded === "there before" || (old.folded === "dismissed before" && repeat.severity !== "blocker");
-  if (sharesFold && ruling?.ruling !== "keep") return undefined;
-  const unfolds = !!old.folded && !!ruling;
+  if (sharesFold && ruling?.ruling === "duplicate") return undefined;
+  const unfolds = !!old.folded && (!!ruling || repeat.severity === "blocker");
   if (!unfolds && !isWorse(repeat, old)) return undefined;
   return { id: old.id, how: "raised again", severity: repeat.severity };
 }

@@ -5,6 +5,8 @@ import { linkTo } from "./findings.ts";
 import { voicesHeard } from "./footer.ts";
 import type { Coverage, Minutes, Report, Unread } from "./report.ts";
 
+const MAX_UNFOLDED = 10;
+
 export function coverageLine({ commit, since, read, unread, leftOut }: Coverage): Inline {
   const at = { code: commit.slice(0, 7) };
   const files = read + unread.length;
@@ -23,10 +25,14 @@ export function droppedSeats(minutes: Minutes): Block {
   return md`${voices && md`**${voices}.**`} ${joined(unique(lines), " ")}`;
 }
 
+const withReasons = (files: Unread[]): Block => ({ list: files.map(({ path, why }) => md`${{ code: path }}: ${why}`) });
+
 const fileList = (title: string, files: Unread[] = []): Block =>
-  folded(`${title}: ${count(files.length, "file")}`, {
-    list: files.map(({ path, why }) => md`${{ code: path }}: ${why}`),
-  });
+  folded(`${title}: ${count(files.length, "file")}`, withReasons(files));
+
+/** When they are all that changed, they are the verdict. */
+const exemptList = (files: Unread[]): Block =>
+  files.length > MAX_UNFOLDED ? fileList("Left out", files) : withReasons(files);
 
 const maskedList = (files: Coverage["masked"] = []): Block =>
   folded(`Masked as secrets, so the seats did not see them: values in ${count(files.length, "file")}`, {
@@ -49,13 +55,14 @@ function memoryBlocks({ used, incomplete }: Report["memory"] = { used: [] }): Bl
 }
 
 /** What the seats were and were not shown. */
-export function blindSpots({ coverage, minutes, memory }: Report): Block[] {
+export function blindSpots({ coverage, minutes, memory, standing }: Report): Block[] {
+  const exempt = standing?.onlyExempt ?? [];
   const calls = minutes.gaps.filter(({ kind }) => kind === "tool");
   return [
     settingsNote(coverage?.changedSettings),
     ...memoryBlocks(memory),
     fileList("Not read", coverage?.unread),
-    fileList("Left out", coverage?.leftOut),
+    exempt.length > 0 ? exemptList(exempt) : fileList("Left out", coverage?.leftOut),
     maskedList(coverage?.masked),
     folded(`Could not look: ${count(calls.length, "tool call")}`, {
       list: calls.map(({ seat, why }) => md`**${seat}:** ${why}`),

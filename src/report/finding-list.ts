@@ -28,7 +28,7 @@ function lineOf(finding: Finding, locate: Locator | undefined): Line {
     ...titleAndPlace(finding, locate),
     agreementOn(finding),
     finding.check ? "" : "not checked by the chair",
-    { code: finding.id },
+    md`id ${{ code: finding.id }}`,
   ];
   return joined(pieces.filter(Boolean), " · ");
 }

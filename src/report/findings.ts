@@ -1,21 +1,12 @@
 import type { Precedent } from "../common/precedent.ts";
 import { capitalised, clip, count } from "../common/text.ts";
-import { counts, type Finding, type Reply } from "../findings/finding.ts";
+import type { Finding, Reply } from "../findings/finding.ts";
 import { type Block, folded, type Inline, labelled, md } from "./blocks.ts";
 import { fenced } from "./inert.ts";
 import { toText } from "./markdown.ts";
-import type { Report } from "./report.ts";
 import { suggestionOf } from "./suggestion.ts";
 
-export { bySeverity as counted } from "./standing.ts";
-
 const MAX_QUOTED = 500;
-
-/** The new findings that could have a thread: their code was found, and they are not folded. */
-export const grounded = (report: Report): Finding[] =>
-  report.findings.filter((finding) => finding.anchor && !finding.folded);
-
-export const openFindings = (report: Report): Finding[] => [...report.findings, ...report.earlier].filter(counts);
 
 export const agreementOn = ({ foundBy, panel }: Finding): string =>
   `${foundBy.length} of ${count(Math.max(panel, foundBy.length), "seat")}`;
@@ -92,9 +83,11 @@ export const detailsOf = (finding: Finding): Block[] => [
 ];
 
 function carriedLine(finding: Finding): Inline {
-  const { id, severity, path, dismissal } = finding;
-  const line = md`**${capitalised(severity)}** · ${linkTo(finding)} · ${{ code: path }} · ${{ code: id }}`;
-  return dismissal ? md`${line} (dismissed by ${dismissal.by})` : line;
+  const { id, severity, path, text, url, dismissal } = finding;
+  const line = md`**${capitalised(severity)}** · ${linkTo(finding)} · ${{ code: path }} · id ${{ code: id }}`;
+  if (dismissal) return md`${line} (dismissed by ${dismissal.by})`;
+  // With no thread to link to, its words would be lost with the verdict that first had them.
+  return url ? line : md`${line} · ${text}`;
 }
 
 /** Earlier findings that count. A dismissed blocker stays listed, with who dismissed it. */

@@ -4,11 +4,11 @@ import type { Finding } from "../findings/finding.ts";
 import { blindSpots, coverageLine, droppedSeats } from "./blind-spots.ts";
 import { type Block, folded, type Inline, joined, md, section } from "./blocks.ts";
 import { findingList } from "./finding-list.ts";
-import { carriedList, openFindings } from "./findings.ts";
+import { carriedList } from "./findings.ts";
 import { footer } from "./footer.ts";
 import { spoken } from "./markdown.ts";
 import type { Dissent, Locator, Minutes, Report } from "./report.ts";
-import { bySeverity, standingLine } from "./standing.ts";
+import { standingLine } from "./standing.ts";
 
 export type Layout = {
   /** Findings that have a review thread, so that the body only lists them. */
@@ -28,17 +28,10 @@ function runLine({ outcome, failure, standing }: Report): string {
   return standing.state === "unreviewed" ? "" : "this run failed";
 }
 
-function stateLine(report: Report): string {
-  if (report.standing) return standingLine(report.standing);
-  if (!report.coverage) return "";
-  const unread = report.coverage.unread.length;
-  const none = report.outcome?.headline ? "" : report.findings.length ? "no verified findings" : "no findings";
-  return [bySeverity(openFindings(report)) || none, unread && `${count(unread, "file")} not read`]
-    .filter(Boolean)
-    .join(" · ");
+export function headline(report: Report): string {
+  const state = report.standing ? standingLine(report.standing) : "";
+  return [runLine(report), state].filter(Boolean).join(" · ");
 }
-
-export const headline = (report: Report): string => [runLine(report), stateLine(report)].filter(Boolean).join(" · ");
 
 const dissentLine = ({ seat, words, fate, why }: Dissent): Inline =>
   why ? md`**${seat}:** ${words} *${capitalised(fate)}:* ${why}` : md`**${seat}:** ${words} *${capitalised(fate)}.*`;

@@ -32,6 +32,8 @@ type Notes = Reported & { part: string; notes: string };
 export type ChangeRead = {
   /** Where the mode runs. Its context is the whole change if that fits, and otherwise the overview. */
   room: Meeting;
+  /** The same room, for rounds in which seats report no findings. Those do not count as reading the change. */
+  aside: Meeting;
   /** The seat, with its own notes on the parts if it took any. */
   briefed(seat: Seat): Seat;
   raised: Reported[];
@@ -68,8 +70,9 @@ export async function readInParts(
   if (parts.length <= 1) {
     const related = parts.length > 0 ? await meeting.step("related", source.related) : "";
     const context = [paragraphs(overview, parts[0]?.text, related)];
-    const room = meeting.within("room", { context, tools: [...source.tools, ...own], part: 0 });
-    return { room, briefed: (seat) => seat, raised: [], related, digest: "" };
+    const shared = { context, tools: [...source.tools, ...own] };
+    const room = meeting.within("room", { ...shared, part: 0 });
+    return { room, aside: meeting.within("room", shared), briefed: (seat) => seat, raised: [], related, digest: "" };
   }
 
   const tools = [...source.tools, notesShape, ...own];
@@ -88,5 +91,12 @@ export async function readInParts(
     return voices.map(({ name, answer }) => ({ seat: name, part, ...answer }));
   });
   const room = meeting.within("room", { context: [overview], tools });
-  return { room, briefed: (seat) => withNotes(seat, taken), raised: taken, related: "", digest: digestOf(taken) };
+  return {
+    room,
+    aside: room,
+    briefed: (seat) => withNotes(seat, taken),
+    raised: taken,
+    related: "",
+    digest: digestOf(taken),
+  };
 }

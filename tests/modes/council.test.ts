@@ -140,6 +140,14 @@ describe("debate", () => {
     ]);
   });
 
+  test("a change that all seats read stays reviewed when they drop out of its debate", async () => {
+    const { pull, deliver } = await start({
+      answers: { submit_review: reviewerFinds(finding()), submit_rebuttal: OVERLOADED },
+    });
+    const { standing } = await deliver(pull().comment(COMMAND));
+    expect(standing.unread).toEqual([]);
+  });
+
   test("a rebuttal of a finding becomes a reply in its thread", async () => {
     const rebuts = (call) => ({
       input: { on_findings: seatOf(call) === "Operator" ? [{ id: "F1", reply: "The gateway dedupes." }] : [] },
@@ -171,7 +179,7 @@ test("a decision thread: a second look, the record, its label, and the pull requ
   expect(calls("submit_synthesis")[1].prompt).toMatch(/<earlier_verdict>[\s\S]*one more server/);
   expect(answersOn(thread)[1]).toContain("**Since the last verdict:** The volume grew.");
 
-  answers.submit_record = { input: { title: "Use a queue" } };
+  answers.submit_record = { input: { title: "Use a queue", follows: ["Queue"] } };
   await deliver(thread.comment("/council --decided Queue, as Bob's volume won't fit cron.", "bob"));
   expect(answersOn(thread)[2]).toMatch(
     /## Decision: Use a queue[\s\S]*Queue, as Bob's volume won't fit cron\.\n\nDecided by bob on \d{4}-[\s\S]*Dissent as it stood\n\n- \*\*Pragmatist:\*\* \(Cron\) A queue is one more server[\s\S]*What would reopen it/,

@@ -50,7 +50,7 @@ describe("folding", () => {
     expect(report.findings.map(({ folded }) => folded)).toEqual([fold]);
     expect(pull.threads).toHaveLength(fold ? 0 : 1);
     expect(/## Council: 1 (blocker|concern)/.test(body)).toBe(!fold);
-    expect(body).toContain(`${seats.length} of 3 seats · \`${report.findings[0].id}\``);
+    expect(body).toContain(`${seats.length} of 3 seats · id \`${report.findings[0].id}\``);
   });
 
   test("a deep seat's lone concern is folded when other deep seats missed it", async () => {
@@ -177,6 +177,13 @@ describe("a finding that is raised again", () => {
     expect((await again()).findings).toHaveLength(made);
   });
 
+  test("is new when it is another defect on the lines of a dismissed one", async () => {
+    const { answers, again, pull } = await review({ Reviewer: [finding()] }, keepsAll);
+    pull.resolve(pull.threads[0], "bob");
+    answers.submit_review = raise({ Reviewer: [finding({ title: "`crypto` is not imported" })] });
+    expect((await again()).standing.state).toBe("blocked");
+  });
+
   test("by the seat that conceded it, takes that seat out of the tally", async () => {
     const { answers, again, pull, deliver } = await review(allOf("Reviewer"), keepsAll);
     answers.submit_reply = { input: { stand: "concedes" } };
@@ -233,4 +240,17 @@ test("the chair shares the deep seat's cache, and gets what a seat looked up", a
   const [chair] = calls("submit_synthesis");
   expect(chair.prompt).toMatch(/<lookup[^\n]*\nsrc\/gateway.ts:2: charge/);
   expect(chair.usage.cache_read_input_tokens).toBeGreaterThan(0);
+});
+
+test("a change of a lockfile alone names it, and only the chair sits if a blocker is open", async () => {
+  const lockfile = { "yarn.lock": "left-pad@1\n" };
+  const { pull, deliver, model, repo } = await review({ Reviewer: [finding()] }, keepsAll);
+  const before = model.calls.length;
+  const alone = repo.pull({ title: "Bump", files: lockfile });
+  await deliver(alone.comment(COMMAND));
+  expect([...alone.reviews, ...alone.comments].at(-1).body).toMatch(/nothing to review\s+- `yarn.lock`: lockfile/);
+
+  pull.push(lockfile);
+  expect((await deliver(pull.label("council"))).standing.state).toBe("blocked");
+  expect(model.calls.slice(before).map(seatOf)).toEqual(["Chair"]);
 });

@@ -48,7 +48,7 @@ export const synthesis = closingShape("submit_synthesis", "Your rulings and your
   ),
   split: prose("Split", 'Where they really differ, in one sentence, or "" if they do not.'),
   crux: prose(
-    "Crux",
+    "It turns on",
     'The one unknown fact that would change the answer, as a short question, or "" if there is none.',
   ),
   changed: prose(

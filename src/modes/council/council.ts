@@ -72,7 +72,7 @@ export const council: Run = async (meeting, input) => {
   const claims = await ground(room, source, [...raised, ...reported]);
 
   const terms = { claims, assigned: assignment(opening, seating), stances: isReview ? CHANGE_STANCES : undefined };
-  const debated = flags.debate ? await debate(room, opening, terms) : undefined;
+  const debated = flags.debate ? await debate(read.aside, opening, terms) : undefined;
   const stands = debated?.closing ?? opening;
 
   const judged = await synthesise(room, source, "synthesis", {
