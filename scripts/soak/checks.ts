@@ -22,7 +22,7 @@ export function answersTo({ id, conversation }) {
 
 export function outcomeOf({ body, data }) {
   if (!data) return { end: body.includes("Council did not run") ? "failed" : "note" };
-  const { end, mode } = JSON.parse(inflateRawSync(Buffer.from(data, "base64url")).toString()).record;
+  const { type, end = type, mode } = JSON.parse(inflateRawSync(Buffer.from(data, "base64url")).toString()).record;
   return { end, mode };
 }
 
