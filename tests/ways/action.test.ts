@@ -66,13 +66,23 @@ test("a run that Dependabot starts ends green with a notice when it has no key",
   expect([code, stdout, world.gh.requests]).toEqual([0, expect.stringMatching(/::notice::.*Dependabot/), []]);
 });
 
-test("with a token that cannot write, it names the permissions and keeps the verdict in the summary", async () => {
+test("with a token that cannot write, it names the permissions before any model call", async () => {
   const world = await start({ answers: answers() });
-  const { code, stdout, summary } = await runAction(world, world.pull().comment("/council"), {
+  const { code, stdout, outputs } = await runAction(world, world.pull().comment("/council"), {
     env: { "INPUT_GITHUB-TOKEN": world.gh.readOnlyToken },
   });
-  expect([code, summary]).toEqual([1, expect.stringContaining("A retry charges twice")]);
+  expect([code, outputs.state, world.model.calls]).toEqual([1, "unreviewed", []]);
   expect(stdout).toContain("write access to issues and pull requests");
+});
+
+test("a verdict that cannot be posted is kept in the summary", async () => {
+  const world = await start({ answers: answers() });
+  world.answers.submit_synthesis = (call) => {
+    world.gh.intercept(() => ({ status: 403, body: { message: "Resource not accessible by integration" } }));
+    return keepsAll(call);
+  };
+  const { code, summary, outputs } = await runAction(world, world.pull().comment("/council"));
+  expect([code, outputs.state, summary]).toEqual([1, "unreviewed", expect.stringContaining("A retry charges twice")]);
 });
 
 test("a second job's cancel stops the first", async () => {
@@ -98,7 +108,7 @@ test("a cancelled workflow still says what was spent", async () => {
   };
   await runAction(world, pull.comment("/council"), { onSpawn });
   expect(answersOn(pull)[0]).toMatch(/workflow run was cancelled[\s\S]*\*\*Reviewer\*\*[\s\S]*\$0\.0/);
-  expect(statusOf(pull)).toContain("[cancelled]");
+  expect(statusOf(pull)).toMatch(/not reviewed: .* \$0\.0\d spent here/);
 });
 
 test("an event that convenes nobody still says where the pull request stands", async () => {
