@@ -48,6 +48,7 @@ async function run(request: Request, env: Env): Promise<Result> {
   await useProxy(process.env);
   const token = core.getInput("github-token", { required: true });
   const github = connectGitHub(request.repository, { token, baseUrl: process.env.GITHUB_API_URL });
+  const configToken = core.getInput("config-token") || undefined;
   let spentCents: number | undefined;
   try {
     return await handleRequest(request, {
@@ -55,7 +56,7 @@ async function run(request: Request, env: Env): Promise<Result> {
       model: connectModels(env),
       journal: memoryJournal(),
       signal: cancellation(),
-      configToken: core.getInput("config-token") || undefined,
+      configToken,
       onWarning: log.warning,
       onError: log.stack,
       onReport(report) {
@@ -65,7 +66,7 @@ async function run(request: Request, env: Env): Promise<Result> {
     });
   } catch (error) {
     log.stack(error);
-    await giveUp(request, github, error, spentCents).catch(() =>
+    await giveUp(request, github, error, spentCents, configToken).catch(() =>
       log.warning("The failure could not be posted either."),
     );
     const { message, fix } = asFailure(error);

@@ -66,6 +66,6 @@ export function publicReport(report: Report, standing = report.standing): Public
     failure: failure ? { cause: failure.cause, fix: failure.fix } : null,
     seats: minutes.seats.map(({ name, model, heard }) => ({ name, model, answered: heard })),
     gaps: minutes.gaps.map(({ kind, seat, round, why }) => ({ kind, seat, round, why })),
-    cost: { dollars: Number((minutes.cents / 100).toFixed(6)), calls: minutes.calls ?? 0, seconds: report.seconds },
+    cost: { dollars: Number((minutes.cents / 100).toFixed(6)), calls: minutes.calls, seconds: report.seconds },
   };
 }

@@ -28,7 +28,7 @@ test("it reviews the branch with its uncommitted and new files, and prints progr
     expect(text).toContain(shown);
   expect(text).not.toContain("onMain");
   expect([code, stderr]).toEqual([0, expect.stringMatching(/Reviewer, Skeptic.*\n[\s\S]*Positions: 3 of 3 done/)]);
-  expect(stdout).toMatch(/Council: 1 blocker[\s\S]*src\/charge.ts:5 · A retry charges twice[\s\S]*alert, @bob/);
+  expect(stdout).toMatch(/Council: 1 blocker[\s\S]*A retry charges twice · src\/charge.ts:5[\s\S]*alert, @bob/);
   for (const noise of ["\u001b", "<details", "<sub>", "**"]) expect(stdout).not.toContain(noise);
 });
 

@@ -26,6 +26,7 @@ const WAYS = {
 
 const pay = (...lines) => ({ "pay.js": `${lines.join("\n")}\n` });
 const KEY = "charge(order, randomKey());";
+const FIXED_KEY = "charge(order, order.id);";
 const LOG = "log(order.card);";
 const doubleCharge = finding({ path: "pay.js", line: 1, quote: KEY });
 const leak = finding({ path: "pay.js", line: 2, quote: LOG, title: "The card is logged" });
@@ -73,11 +74,13 @@ test.each(Object.keys(WAYS))(
     answers.submit_synthesis = (call) => ({
       input: {
         fixed: entries(call, "earlier_finding").flatMap(({ id, text }) =>
-          text.includes("changed or gone") ? { id, path: "pay.js", how: "The key is the order's." } : [],
+          text.includes("changed or gone")
+            ? { id, path: "pay.js", quote: FIXED_KEY, how: "The key is the order's." }
+            : [],
         ),
       },
     });
-    const fixed = ["prepare();", "charge(order, order.id);", LOG];
+    const fixed = ["prepare();", FIXED_KEY, LOG];
     await step([pull.push(pay(...fixed))], ["reply: **Fixed** as of"], 1);
     expect(threadOn("charges twice").comments.at(-1).body).toContain("The key is the order's.");
     openBlockers(1);
