@@ -22,7 +22,11 @@ const ruling = z.object({
     .string()
     .describe('The id of this finding, or of a duplicate, whose fix and <suggestion> to post. "" posts no suggestion.'),
   adds: z.string().describe('A detail that the author needs and only a duplicate gave, in one sentence. Usually "".'),
-  unseen: z.string().describe('The library or service that it rests on, if you could not see that. Otherwise "".'),
+  unseen: z
+    .string()
+    .describe(
+      'The name of an outside library or service that it rests on and that you could not see. Not the language or its standard library. Usually "".',
+    ),
 });
 
 export const rulingsField = z.array(ruling);

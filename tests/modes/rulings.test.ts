@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { AFTER, finding, numberedLines } from "../support/shop.ts";
+import { AFTER, BEFORE, finding, numberedLines } from "../support/shop.ts";
 import { bySeat, entries, keepsAll, OVERLOADED, ruling, seatOf, useWorlds } from "../support/world.ts";
 
 const start = useWorlds();
@@ -250,7 +250,7 @@ test("a change of a lockfile alone names it, and only the chair sits if a blocke
   await deliver(alone.comment(COMMAND));
   expect([...alone.reviews, ...alone.comments].at(-1).body).toMatch(/nothing to review\s+- `yarn.lock`: lockfile/);
 
-  pull.push(lockfile);
-  expect((await deliver(pull.label("council"))).standing.state).toBe("blocked");
+  pull.push({ ...BEFORE, ...lockfile });
+  expect((await deliver(pull.comment(COMMAND))).standing.state).toBe("blocked");
   expect(model.calls.slice(before).map(seatOf)).toEqual(["Chair"]);
 });

@@ -26,7 +26,7 @@ function lookupAdvice({ tier }: Seat, effort: Effort): string {
   if (effort === "thorough") return "This is a thorough review. Look up every caller and definition that you doubt.";
   if (tier === "fast")
     return "Yours is the quick reading: answer now, from the code shown, with no lookups. The chair checks each finding against the repository, so if one rests on code that you cannot see, say so in it.";
-  return "Yours is the close reading: a defect that you miss is likely to ship. Beyond your own questions, check that every changed line is correct. If findings turn on code that you cannot see, look it all up in one round, and then answer.";
+  return "Yours is the close reading: a defect that you miss is likely to ship. So leave no defect to others: trace each changed function on a concrete input, with its edge cases, its error paths and its callers. If findings turn on code that you cannot see, look it all up in one round, and then answer.";
 }
 
 export function seatTask(seat: Seat, { contrarian, options, effort }: Seating, packet: Packet): string {
@@ -36,7 +36,7 @@ export function seatTask(seat: Seat, { contrarian, options, effort }: Seating, p
     "Others are answering from other angles at the same time. Your own questions shape your position, but never keep quiet about a real defect because it is someone else's field.",
     listed && `The options:\n${listed}`,
     packet.isChange && FINDING_RULES,
-    packet.isChange && !packet.topic && lookupAdvice(seat, effort),
+    !packet.topic && packet.parts.length === 1 && lookupAdvice(seat, effort),
     seat.name === contrarian && CONTRARIAN,
   );
 }
