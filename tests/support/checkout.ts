@@ -24,6 +24,7 @@ export function makeCheckout(files) {
     git("commit", "--allow-empty", "--no-gpg-sign", "--message", message);
   }
   git("init", "--initial-branch=main");
+  git("config", "gc.auto", "0");
   git("config", "user.name", "Test");
   git("config", "user.email", "test@example.com");
   commit(files);

@@ -27,6 +27,7 @@ export class Git {
   refs = new Map<string, string>();
   #commits = new Set<string>();
   #cache = new Map();
+  #blobs = new Map<string, Buffer>();
 
   constructor(dir: string) {
     this.dir = dir;
@@ -108,7 +109,8 @@ export class Git {
   }
 
   blob(sha: string): Buffer {
-    return this.#read(["cat-file", "blob", sha], (output) => output);
+    if (!this.#blobs.has(sha)) this.#blobs.set(sha, this.#run(["cat-file", "blob", sha]));
+    return this.#blobs.get(sha);
   }
 
   /** Commits of a sha or a `base..head` range, newest first. */
