@@ -16,7 +16,7 @@ export async function openMeetingIn(cwd: string) {
   const config = loadConfig(CONFIG);
   const subject = await openCheckout({ cwd, base: BASE });
   const change = await readChange(subject, config);
-  const packet = await buildPacket(subject, { change, topic: "", instructions: config.instructions });
+  const packet = buildPacket(subject, { change, topic: "", instructions: config.instructions });
   const { meeting, minutes } = openMeeting({
     run: packet.commit,
     model: connectModels(process.env),

@@ -11,3 +11,15 @@ export function requireText(bytes: Uint8Array): string {
   if (text === undefined) throw new Error("The file is binary.");
   return text;
 }
+
+/** Stops reading once it has more than `enough`. */
+export async function bytesUpTo(stream: AsyncIterable<Uint8Array>, enough: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > enough) break;
+  }
+  return Buffer.concat(chunks);
+}

@@ -3,7 +3,7 @@ import { hunksOf } from "../common/diff.ts";
 import { Failure } from "../common/failure.ts";
 import { MAX_FILES, tooLarge } from "../packet/limits.ts";
 import { type Change, type ChangedFile, MODES } from "../packet/ports.ts";
-import { type GitHub, query, statusOf } from "./client.ts";
+import { type GitHub, query } from "./client.ts";
 import type { Conversation } from "./conversation.ts";
 import { objectLoader } from "./objects.ts";
 
@@ -75,14 +75,6 @@ export async function compare({ octokit, owner, repo }: GitHub, from: string, to
   const basehead = `${from}...${to}`;
   return (await octokit.rest.repos.compareCommitsWithBasehead({ owner, repo, basehead, per_page: 1, page })).data;
 }
-
-/** False after a force-push. */
-export const isAncestor = async (github: GitHub, from: string, to: string): Promise<boolean> =>
-  from === to ||
-  compare(github, from, to).then(
-    ({ status }) => status === "ahead",
-    (error) => (statusOf(error) === 404 || statusOf(error) === 422 ? false : Promise.reject(error)),
-  );
 
 const TIPS = `query Tips($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) { pullRequest(number: $number) { head: headRefOid base: baseRefOid changedFiles } } }`;

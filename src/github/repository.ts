@@ -1,11 +1,12 @@
-import { requireText } from "../common/bytes.ts";
+import { bytesUpTo, requireText } from "../common/bytes.ts";
 import { getOrCreate } from "../common/get-or-create.ts";
 import { readEach } from "../common/read-each.ts";
 import { MAX_FILE_BYTES, START_BYTES } from "../packet/limits.ts";
 import type { Repository } from "../packet/ports.ts";
+import { downloadArchive, TOO_LARGE } from "./archive.ts";
 import { type GitHub, statusOf } from "./client.ts";
 import { objectLoader, wholeTextOf } from "./objects.ts";
-import { Snapshot, TOO_LARGE } from "./snapshot.ts";
+import { Snapshot } from "./snapshot.ts";
 import { openTrees } from "./trees.ts";
 
 const DOWNLOAD_MS = 120_000;
@@ -27,15 +28,9 @@ async function fetchBytes(
   const { data, headers } = await octokit.rest.repos.getContent({ owner, repo, path, ref, ...raw }).catch((error) => {
     throw statusOf(error) === 404 ? new Error("There is no such file.") : error;
   });
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of data as unknown as AsyncIterable<Uint8Array>) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > enough) break;
-  }
+  const bytes = await bytesUpTo(data as unknown as AsyncIterable<Uint8Array>, enough);
   if (headers["content-type"]?.startsWith("application/json")) throw new Error("That is not a file.");
-  return Buffer.concat(chunks);
+  return bytes;
 }
 
 async function fetchHistory({ octokit, owner, repo }: GitHub, sha: string, path: string): Promise<string[]> {
@@ -59,7 +54,7 @@ export function openRepository(github: GitHub, kilobytes: number): Repository & 
     getOrCreate(downloads, commit, async () => {
       if (kilobytes > MAX_KILOBYTES) throw new Error(TOO_LARGE);
       const signal = AbortSignal.any([closed.signal, AbortSignal.timeout(DOWNLOAD_MS)]);
-      const snapshot = await Snapshot.download(github, commit, signal);
+      const snapshot = await Snapshot.store(downloadArchive(github, commit, signal));
       ready.set(commit, snapshot);
       return snapshot;
     });

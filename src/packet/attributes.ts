@@ -3,7 +3,7 @@ import { unique } from "../common/lists.ts";
 import { folderOf, foldersAbove } from "../common/paths.ts";
 import { splitLines } from "../common/text.ts";
 import { gitRules } from "./patterns.ts";
-import type { Subject } from "./ports.ts";
+import type { Code } from "./ports.ts";
 
 /** Whether the maintainers call a path generated. Nothing if they do not say. */
 export type MarkedGenerated = (path: string) => boolean | undefined;
@@ -31,7 +31,7 @@ function linguist(files: Map<string, string>): MarkedGenerated {
 }
 
 /** From the default branch, so that a change cannot mark its own files. */
-export async function readAttributes({ repository, trusted }: Subject, paths: string[]): Promise<MarkedGenerated> {
+export async function readAttributes({ repository, trusted }: Code, paths: string[]): Promise<MarkedGenerated> {
   const files = unique(paths.flatMap(foldersAbove)).map((folder) => `${folder}.gitattributes`);
   return linguist(await repository.readMany(trusted, files));
 }

@@ -3,7 +3,7 @@ import { linesMarked } from "../common/diff.ts";
 import type { MarkedGenerated } from "./attributes.ts";
 import { isLockfile } from "./file-filters.ts";
 import { findRealMedia, hasMediaName } from "./media.ts";
-import { type Change, type ChangedFile, MODES, type Subject } from "./ports.ts";
+import { type Change, type ChangedFile, type Code, MODES } from "./ports.ts";
 
 const GENERATED_NAME =
   /(^|\/)(node_modules|dist|__generated__)\/|\.(min\.(js|css)|(js|css|ts)\.map|pb\.go|generated\.\w+)$|_pb2\.py$/;
@@ -29,7 +29,7 @@ export function exemptionByName(file: ChangedFile, ignored: Ignore): string | un
 
 /** The files that look generated, and already did on the default branch. */
 async function findGenerated(
-  { repository, trusted }: Subject,
+  { repository, trusted }: Code,
   files: ChangedFile[],
   texts: Map<string, string>,
 ): Promise<string[]> {
@@ -51,7 +51,7 @@ type Evidence = { ignored: Ignore; marked: MarkedGenerated; texts: Map<string, s
 
 /** The exemptions that depend on what a file holds, or on the default branch: by path, the reason. */
 export async function findExemptions(
-  subject: Subject,
+  subject: Code,
   { commit, files }: Change,
   { ignored, marked, texts }: Evidence,
 ): Promise<Map<string, string>> {

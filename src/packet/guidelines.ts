@@ -7,7 +7,7 @@ import { tagged } from "../common/tagged.ts";
 import { clip, count } from "../common/text.ts";
 import { tokensIn } from "../common/tokens.ts";
 import { matcher } from "./patterns.ts";
-import type { Subject } from "./ports.ts";
+import type { Code } from "./ports.ts";
 
 const NAMES = ["REVIEW.md", "AGENTS.md", "CLAUDE.md"];
 const COPILOT = ".github/copilot-instructions.md";
@@ -39,7 +39,7 @@ function targetsOf(file: Guideline): string[] {
 }
 
 /** The maintainers' rules for these paths, masked. They come from the default branch, so a change cannot rewrite them. */
-export async function readGuidelines({ repository, trusted }: Subject, paths: string[]): Promise<Guideline[]> {
+export async function readGuidelines({ repository, trusted }: Code, paths: string[]): Promise<Guideline[]> {
   const folders = unique(["", ...paths.flatMap(foldersAbove)]).sort();
   let wanted = [...folders.flatMap((folder) => NAMES.map((name) => folder + name)), COPILOT];
   const asked = new Set<string>();

@@ -11,7 +11,6 @@ export type Reviewed = { commit: string; fingerprints: Fingerprints; unread: Unr
 export type Scope = {
   /** The last review that counts. Only what differs from it, or what it left unread, is read. */
   reviewed?: Reviewed | undefined;
-  asked?: boolean;
   /** Read only this file. */
   only?: string | undefined;
 };

@@ -5,14 +5,13 @@ import { grouped, paragraphs, tagged } from "../common/tagged.ts";
 import { clipToTokens, tokensIn } from "../common/tokens.ts";
 import type { Unread } from "../report/report.ts";
 import { describe } from "./discussion.ts";
-import { sameChange } from "./fingerprints.ts";
 import { describeGuidelines } from "./guidelines.ts";
 import { focus, type Scope } from "./incremental.ts";
 import { type Names, namesOf } from "./names.ts";
 import { intoParts, PART_TOKENS, type Part, piecesOf } from "./parts.ts";
 import type { Subject } from "./ports.ts";
 import { describePrecedents } from "./precedents.ts";
-import { type ReadChange, readChange } from "./read-change.ts";
+import type { ReadChange } from "./read-change.ts";
 import type { ShownFile } from "./show-file.ts";
 
 /** The overview may be as large as a part. These are the shares of that. */
@@ -34,18 +33,15 @@ export type Packet = Omit<ReadChange, "files" | "unreadable" | "guidelines"> & {
   names: Names;
   /** The files that no part shows whole, though they need a review. */
   unread: Unread[];
-  leftOut: Unread[];
   /** The commit of the earlier review, when the parts hold only what that did not cover. */
   since?: string | undefined;
-  unchanged: boolean;
   /** What the repository remembers that may bear on this. Dismissals are for the chair alone. */
   memory: Recalled;
 };
 
 export type Reading = Scope & {
-  change?: ReadChange;
+  change: ReadChange;
   topic: string;
-  ignore?: readonly string[];
   instructions: Readonly<Record<string, string>>;
   /** The most tokens in a part, and in the overview. */
   partTokens?: number;
@@ -73,9 +69,8 @@ function packetFileOf({ path, oldPath, status, hunks, remarks, escaped }: ShownF
   return { path, oldPath, hunks, remarks, escaped, wholeInHunks: status === "added" || status === "removed" };
 }
 
-export async function buildPacket(subject: Subject, reading: Reading): Promise<Packet> {
-  const change = reading.change ?? (await readChange(subject, { ignore: reading.ignore ?? [] }));
-  const { partTokens = PART_TOKENS, memory = { precedents: [] } } = reading;
+export function buildPacket({ discussion }: Pick<Subject, "discussion">, reading: Reading): Packet {
+  const { change, partTokens = PART_TOKENS, memory = { precedents: [] } } = reading;
   const { files, unreadable, guidelines, ...facts } = change;
 
   const { chosen, background, note, since } = focus(change, reading);
@@ -86,7 +81,7 @@ export async function buildPacket(subject: Subject, reading: Reading): Promise<P
   const rest = background.flatMap((file) => piecesOf({ ...file, text: undefined }, partTokens)).map(({ text }) => text);
   const restFits = parts.length <= 1 && tokensIn(paragraphs(parts[0]?.text, ...rest)) <= partTokens;
 
-  const { text, topic } = describe(subject.discussion, reading.topic, partTokens * SHARES.discussion);
+  const { text, topic } = describe(discussion, reading.topic, partTokens * SHARES.discussion);
   const brief = paragraphs(text, fileList(change, partTokens * SHARES.files), tagged("topic", topic));
   return {
     ...facts,
@@ -109,9 +104,7 @@ export async function buildPacket(subject: Subject, reading: Reading): Promise<P
     files: files.map(packetFileOf),
     names: namesOf(chosen),
     unread: unreadable,
-    leftOut: change.exempt.map(({ path, why }) => ({ path, why })),
     since,
-    unchanged: !!reading.reviewed && sameChange(reading.reviewed.fingerprints, change.fingerprints),
     memory,
   };
 }

@@ -1,8 +1,9 @@
 import type { Hunk } from "../common/diff.ts";
 
 /** The small interface that GitHub and a local checkout both provide. */
-export interface Subject {
-  discussion: Discussion;
+export type Subject = Code & { discussion: Discussion };
+
+export interface Code {
   /** Nothing on an issue. */
   change(): Promise<Change | undefined>;
   /** The revision that settings come from: the default branch, never the change. */
@@ -68,7 +69,7 @@ export interface Repository {
   /** Of the paths that a commit has. */
   entries(commit: string, paths: string[]): Promise<Map<string, Entry>>;
   list(revision: string): Promise<string[]>;
-  /** The lines under a folder that hold a literal, unmasked, some at a time and in the order of their paths. */
+  /** The lines under a folder that hold a literal, unmasked, some at a time. */
   linesWith(revision: string, literals: Literals, folder: string): AsyncIterable<FoundLine[]>;
   history(revision: string, path: string): Promise<string[]>;
   /** Starts what `list` and `linesWith` will need, without waiting for it. */

@@ -9,7 +9,7 @@ import { type Guideline, isGuideline, readGuidelines } from "./guidelines.ts";
 import { MAX_DIFF_LINES, MAX_FILES, tooLarge } from "./limits.ts";
 import { isNotebook } from "./notebook.ts";
 import { configRules } from "./patterns.ts";
-import type { Change, ChangedFile, Repository, Subject } from "./ports.ts";
+import type { Change, ChangedFile, Code, Repository } from "./ports.ts";
 import { type ShownFile, showFile } from "./show-file.ts";
 import { diffViewOf } from "./view.ts";
 
@@ -83,7 +83,7 @@ function settingsAmong(paths: string[], guidelines: Guideline[]): string[] {
   return paths.filter((path) => CONFIG_FILE.test(path) || isGuideline(path) || imported.has(path));
 }
 
-export async function readChange(subject: Subject, { ignore }: { ignore: readonly string[] }): Promise<ReadChange> {
+export async function readChange(subject: Code, { ignore }: { ignore: readonly string[] }): Promise<ReadChange> {
   const { repository, trusted } = subject;
   const found = await subject.change();
   const whole = found ?? { commit: trusted, base: trusted, files: [] };

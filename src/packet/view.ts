@@ -34,6 +34,16 @@ export function viewReader(repository: Repository): ReadView {
   };
 }
 
+/** The text files among these, as seats see them. */
+export async function readAsSeen(
+  repository: Repository,
+  revision: string,
+  paths: string[],
+): Promise<Map<string, string>> {
+  const found = await repository.readMany(revision, paths);
+  return new Map([...found].map(([path, content]) => [path, viewOf(path, content).text]));
+}
+
 export type DiffView = {
   hunks: Hunk[];
   text: string | undefined;

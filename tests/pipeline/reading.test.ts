@@ -264,6 +264,6 @@ test("a download that hangs holds up nothing", async () => {
 test("a seat that never stops looking is cut off and dropped", async () => {
   const forever = { tools: [{ name: "list_files", input: { path: "", at: "head" } }] };
   const { calls, body } = await read({}, {}, { answers: { submit_review: bySeat({ Reviewer: forever }) } });
-  expect(calls("submit_review").filter((call) => seatOf(call) === "Reviewer")).toHaveLength(8);
+  expect(calls("submit_review").filter((call) => seatOf(call) === "Reviewer")).toHaveLength(6);
   expect(body).toMatch(/Reviewer dropped[\s\S]*limit on tool calls/);
 });

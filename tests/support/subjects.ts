@@ -11,7 +11,7 @@ const NO_DISCUSSION = { title: "", body: "", author: "", comments: [], linked: [
 /** What a run would have of a subject, without a model. `shown` is the text of its parts. */
 export async function readSubject(subject, { ignore = [], ...reading } = {}) {
   const change = await readChange(subject, { ignore });
-  const packet = await buildPacket(subject, { change, topic: "", instructions: {}, ...reading });
+  const packet = buildPacket(subject, { change, topic: "", instructions: {}, ...reading });
   const source = sourceOf(packet, subject.repository);
   const reasons = (files) => Object.fromEntries(files.map(({ path, why }) => [path, why]));
   async function use(name, input) {
