@@ -32,13 +32,6 @@ export type Call = Prompt & {
   maxHoldMs?: number | undefined;
 };
 
-/** The journal keeps turns under a name of their own, apart from the modes' steps. */
-const turnJournal = (journal: Journal): Journal => within(journal, "calls");
-const turnsIn = ({ entries }: Journal): Turn[] => [...entries.values()] as Turn[];
-
-/** The cents that the calls in a run's journal have cost. */
-export const spentIn = (journal: Journal): number => sum(turnsIn(turnJournal(journal)).map((turn) => turn.paidCents));
-
 const overBudget = (capCents: number): Problem => ({
   why: `the budget of ${dollars(capCents)} does not cover this call`,
   fix: "Raise `budget` in `.github/council.yml`, or ask for less. An App's operator may have set a lower one.",
@@ -55,7 +48,8 @@ const overContext = ({ id, context }: PricedModel): Problem => ({
 export class ModelCaller {
   readonly budget: Budget;
   #setup: Setup;
-  #turns: Journal;
+  /** The part of the run's journal that holds turns, and nothing else. */
+  #journal: Journal;
   #writers = new CacheWriters();
   #throttles = new Map<string, Throttle>();
   /** The highest that a reply has shown, for reserving the calls after it. */
@@ -65,12 +59,17 @@ export class ModelCaller {
 
   constructor(setup: Setup) {
     this.#setup = setup;
-    this.#turns = turnJournal(setup.journal);
-    this.budget = new Budget(setup.capCents, spentIn(setup.journal) + (setup.spentBeforeCents ?? 0));
+    this.#journal = within(setup.journal, "calls");
+    const journaledCents = sum(this.#turns.map(({ paidCents }) => paidCents));
+    this.budget = new Budget(setup.capCents, journaledCents + (setup.spentBeforeCents ?? 0));
+  }
+
+  get #turns(): Turn[] {
+    return [...this.#journal.entries.values()] as Turn[];
   }
 
   get count(): number {
-    return turnsIn(this.#turns).filter(({ sent }) => sent).length;
+    return this.#turns.filter(({ sent }) => sent).length;
   }
 
   get isSlowed(): boolean {
@@ -89,7 +88,7 @@ export class ModelCaller {
   }
 
   turn(call: Call): Promise<Turn> {
-    return stepsOf(this.#turns)(call.key, async () => {
+    return stepsOf(this.#journal)(call.key, async () => {
       const turn = await this.#call(call);
       const { aborted, reason } = call.signal;
       if (!aborted || !("problem" in turn)) return turn;

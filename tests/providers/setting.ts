@@ -1,12 +1,7 @@
 import { connectModels } from "../../src/model/connect.ts";
 import { envFor } from "../stand-ins/model/credentials.ts";
 import { useWorlds } from "../support/world.ts";
-
-export const PRICES = `prices:
-  openai/gpt-5.6: { input: 3, output: 12 }
-  compatible/qwen/qwen3-coder: { input: 1, output: 2 }
-  compatible/llama3.3:70b: { input: 0, output: 0, context: 32000 }
-`;
+import { PRICES, SEATS } from "./configs.ts";
 
 export const allTiers = (id) => `models: { fast: "${id}", deep: "${id}", heavy: "${id}" }\n`;
 
@@ -19,13 +14,6 @@ export const MODELS = {
   openai: "openai/gpt-5.6",
   compatible: "compatible/qwen/qwen3-coder",
 };
-
-export const SEATS = "/council --seats reviewer,skeptic,operator";
-
-export const THREE_VENDORS = `personas:
-  skeptic: { model: openai/gpt-5.6 }
-  operator: { model: compatible/qwen/qwen3-coder }
-`;
 
 /** The variables of an operator who has only this provider's way to Claude, or no Claude at all. */
 export function envOf({ url }, provider) {

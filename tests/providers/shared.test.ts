@@ -5,7 +5,8 @@ import { checkModel } from "../../src/model/check.ts";
 import { KEYS } from "../stand-ins/model/credentials.ts";
 import { finding } from "../support/shop.ts";
 import { bySeat, keepsAll } from "../support/world.ts";
-import { billed, envOf, inTurn, MODELS, SEATS, useProviders } from "./setting.ts";
+import { SEATS } from "./configs.ts";
+import { billed, envOf, inTurn, MODELS, useProviders } from "./setting.ts";
 
 const start = useProviders();
 
@@ -30,7 +31,7 @@ describe.each(Object.keys(MODELS))("%s", (provider) => {
     expect(callsOf("Skeptic")[2].usage.cache_read_input_tokens).toBeGreaterThan(1000);
     expect(callsOf("Skeptic")[2].body.messages.at(-1).content).toMatchObject([
       { type: "tool_result", content: expect.stringContaining("randomUUID") },
-      { type: "tool_result", content: expect.stringContaining("none.ts") },
+      { type: "tool_result", content: expect.stringContaining("no such file") },
     ]);
     expect(report.minutes.cents).toBeCloseTo(billed(model), 6);
     expect(report.minutes.calls).toBe(model.calls.length);
