@@ -90,6 +90,8 @@ test("in a workflow, Foundry takes its token from the Azure CLI that `azure/logi
     ...envFor(world.model.url, "foundry"),
     // With this set, only the CLI above is asked, and never Azure's default chain.
     GITHUB_ACTIONS: "true",
+    // Should that ever break, this keeps the chain to the same CLI.
+    AZURE_TOKEN_CREDENTIALS: "AzureCliCredential",
     ANTHROPIC_FOUNDRY_API_KEY: "",
     "INPUT_ANTHROPIC-API-KEY": "",
     PATH: folder + delimiter + process.env.PATH,
