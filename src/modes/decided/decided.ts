@@ -1,49 +1,63 @@
-import * as z from "zod";
-import { paragraphs, tagged } from "../../common/tagged.ts";
-import { required } from "../../meeting/answer-fields.ts";
-import { shape } from "../../meeting/answer-schema.ts";
-import { type Block, folded, md, section } from "../../report/blocks.ts";
+import { DECIDED_LABEL, type DecisionState } from "../../common/decision.ts";
+import type { Precedent } from "../../common/precedent.ts";
+import { paragraphs } from "../../common/tagged.ts";
+import { describePrecedent } from "../../packet/precedents.ts";
+import { type Block, folded, type Inline, md, section } from "../../report/blocks.ts";
 import { toText } from "../../report/markdown.ts";
 import { dissentLog } from "../../report/verdict.ts";
 import { CHAIR } from "../../rounds/chair.ts";
 import type { Run } from "../mode.ts";
+import { allViews, attributed, describeEarlier, dissentFromDecision } from "./dissent.ts";
+import { DRAFT_TASK, draft } from "./draft.ts";
 
-const draft = shape({
-  name: "submit_record",
-  description: "The parts of a decision record around the decision itself.",
-  schema: z.object({
-    title: required("The decision, in at most ten words."),
-    context: required("The problem and its constraints, for someone who joins in two years. At most 100 words."),
-    options: z
-      .array(z.string())
-      .describe("Each option that the thread weighed, with its main gain and cost, in one sentence."),
-    reopen: z.array(z.string()).describe("One to three observable facts that would justify reopening it."),
-  }),
-});
+const NOT_BINDING = "Reviews will not be held to this decision, since that takes someone with write access.";
 
-const TASK =
-  "A person has decided: the <topic> is their decision, in their words. Draft the rest of the record from this thread alone. Do not argue with the decision or add reasons for it.";
+const linkTo = ({ id, title, url }: Precedent): Inline => md`${url ? { text: title, url } : title} (${{ code: id }})`;
 
-/** Code writes the decision, the decider and the dissent. The chair only drafts what surrounds them. */
-export const decided: Run = async (meeting, { source: { packet }, earlier, by, at }) => {
+/** Code writes the decision, the decider and the words of the dissent. The chair drafts what surrounds them. */
+export const decided: Run<"decided"> = async (meeting, { source: { packet }, earlier, by, byWriter, at }) => {
+  const replaceable = byWriter === false ? [] : packet.memory.precedents.filter(({ kind }) => kind === "decision");
   const room = meeting.within("record", { context: [packet.brief], tools: [draft] });
-  const prompt = (): string => paragraphs(earlier && tagged("earlier_verdict", earlier.text), TASK);
-  const answer = (await room.ask("draft", CHAIR, { round: "Record", shape: draft, prompt, closing: true }))?.answer;
+  const chair = await room.ask("draft", CHAIR, {
+    round: "Record",
+    shape: draft,
+    closing: true,
+    prompt: () => paragraphs(...replaceable.map(describePrecedent), earlier && describeEarlier(earlier), DRAFT_TASK),
+  });
+  const answer = chair?.answer;
+  const { title = "recorded", context = "", options = [], reopen = [] } = answer ?? {};
+  const dissent = earlier && answer ? dissentFromDecision(earlier, answer) : [];
+  const superseded = replaceable.filter(({ id }) => answer?.supersedes.includes(id));
 
   const record: Block[] = [
     section("Decision", packet.topic, md`Decided by ${by} on ${at.slice(0, 10)}.`),
-    section("Context", answer?.context ?? ""),
-    section("Options", { list: answer?.options ?? [] }),
-    section("Dissent as it stood", ...dissentLog(earlier?.dissent)),
-    section("What would reopen it", { list: answer?.reopen ?? [] }),
+    section("Supersedes", { list: superseded.map(linkTo) }),
+    section("Context", context),
+    section("Options", { list: options }),
+    section("Dissent as it stood", ...dissentLog(dissent)),
+    section("Views as they stood", { list: earlier && !answer ? allViews(earlier) : [] }),
+    section("What would reopen it", { list: reopen }),
   ];
-  const title = answer?.title ?? "recorded";
-  const text = toText([md`# ${title}`, ...record]);
+  const markdown = toText([md`# ${title}`, ...record]);
+  const state: DecisionState = {
+    decision: markdown,
+    title: answer?.title ?? packet.topic,
+    text: packet.topic,
+    by,
+    byWriter,
+    dissent: dissent.map(attributed),
+    reopen,
+    supersedes: superseded.map(({ id }) => id),
+  };
   return {
     headline: title,
     method: "decision record",
-    blocks: [...record, folded("As Markdown, to save as an ADR", { listing: text })],
-    posts: [{ label: "decided" }],
-    state: { decision: text },
+    blocks: [
+      ...record,
+      byWriter === false ? NOT_BINDING : "",
+      folded("As Markdown, to save as an ADR", { listing: markdown }),
+    ],
+    posts: [{ label: DECIDED_LABEL }],
+    state,
   };
 };

@@ -2,7 +2,8 @@ import pLimit from "p-limit";
 import { ancestors, cycles, type Needs } from "../../common/dependencies.ts";
 import { groupBy, unique } from "../../common/lists.ts";
 import { masked } from "../../common/secrets.ts";
-import { clip, visible } from "../../common/text.ts";
+import { clip } from "../../common/text.ts";
+import { visible } from "../../common/visible.ts";
 import type { OpenPull, Pulls } from "../../packet/pulls.ts";
 import { collide, type Region, regionsOf, regionText } from "./regions.ts";
 
