@@ -1,12 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findCommand, wordOf } from "../../src/command/find.ts";
+import { readDirect } from "../../src/command/direct.ts";
+import { findCommand } from "../../src/command/find.ts";
 import { explain, Failure } from "../../src/common/failure.ts";
-import { PERSONAS } from "../../src/modes/personas.ts";
-import { commandFrom } from "../../src/pipeline/3-select-mode.ts";
+import { loadConfig } from "../../src/pipeline/2-load-config.ts";
+import { selectMode } from "../../src/pipeline/3-select-mode.ts";
+
+const DEFAULTS = loadConfig(undefined);
 
 function read(body, place = "issue") {
-  const { mode, topic, flags } = commandFrom(findCommand(body), Object.keys(PERSONAS), place);
+  const { mode, topic, flags } = selectMode(findCommand(body), DEFAULTS, place);
   return [mode, topic, Object.fromEntries(flags)];
 }
 
@@ -96,9 +99,10 @@ test.each([
   ["/council cancel", "cancel"],
   ["/COUNCIL Cancel.\r\nSent from my phone", "cancel"],
   ["/council --help", "help"],
+  ["/council stop", "hint"],
   ["/council cancel the plan?", undefined],
   ["/council\ncancel", undefined],
-])("%j has the word %s", (body, word) => expect(wordOf(findCommand(body))).toBe(word));
+])("%j has the word %s", (body, word) => expect(readDirect(findCommand(body))?.name).toBe(word));
 
 test.each([
   ["/council A or B? --debat", "Did you mean `--debate`?"],

@@ -8,7 +8,7 @@ import { paginate } from "../../src/publish/pages.ts";
 import { folded, md } from "../../src/report/blocks.ts";
 import { inertLog } from "../../src/report/inert.ts";
 import { render, toText } from "../../src/report/markdown.ts";
-import { recordsIn, seal } from "../../src/state/records.ts";
+import { encodeRecord, recordsIn } from "../../src/state/records.ts";
 
 const flatten = (node) => [node, ...(node.children ?? []).flatMap(flatten)];
 const nodesOf = (markdown) =>
@@ -155,16 +155,28 @@ test("a log gets no command to a runner and no escape code, and reads the same",
 
 test("a record of any size comes back whole from its pages, and not at all without one of them", () => {
   const thread = { repository: { id: "R_1", name: "a/b" }, number: 1 };
+  const verdict = {
+    type: "verdict",
+    run: "run",
+    mode: "council",
+    at: "",
+    cents: 0,
+    end: "verdict",
+    topic: "",
+    kind: "",
+    dissent: [],
+  };
   fc.assert(
     fc.property(
       fc.nat(4),
       fc.array(fc.nat(40_000), { maxLength: 5 }),
       fc.string({ unit: "binary" }),
       (size, lengths, text) => {
-        const record = { state: [text, fc.sample(fc.uuid(), { seed: 1, numRuns: size * 800 })] };
+        const state = [text, fc.sample(fc.uuid(), { seed: 1, numRuns: size * 1400 })];
+        const record = { ...verdict, state };
         const { pages } = paginate(
           "run",
-          seal(thread, "run", record),
+          encodeRecord(thread, "run", record),
           lengths.map((length) => "x".repeat(length)),
         );
         const notes = pages.map((body) => ({ body, ours: true }));
