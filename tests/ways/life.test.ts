@@ -89,10 +89,13 @@ test.each(Object.keys(WAYS))(
     repo.commit("main", { "readme.md": numberedLines(25) });
     const before = model.calls.length;
     await step([pull.mergeBase()], [], 0);
-    expect([model.calls.length, statusOf(pull)]).toEqual([before, expect.stringContaining("1 blocker · nothing new")]);
+    expect([model.calls.length, statusOf(pull)]).toEqual([
+      before,
+      expect.stringContaining(`1 blocker at \`${pull.head.slice(0, 7)}`),
+    ]);
     openBlockers(1);
 
-    // A force-push is read in full, and only its new finding is posted.
+    // Of a force-push, all that differs is read, and only its new finding is posted.
     const drop = finding({ path: "other.js", quote: "dropTable();", title: "A table is dropped", severity: "concern" });
     answers.submit_review = reviewerFinds(leak, drop);
     answers.submit_synthesis = keepsAll;
@@ -101,7 +104,9 @@ test.each(Object.keys(WAYS))(
       ["review: ## Council: 1 blocker, 1 concern"],
       1,
     );
-    expect(calls("submit_review").at(-1).text).not.toContain("already_reviewed");
+    expect(calls("submit_review").at(-1).text).toMatch(
+      /<\/already_reviewed>\n\n<file path="other.js".*\n1 \+ dropTable/,
+    );
     expect([pull.threads.length, pull.reviews.map(({ minimized }) => !!minimized)]).toEqual([3, [true, false]]);
 
     // A stranger's 👎 dismisses nothing, and a writer's resolving does. A question is answered in its thread.
@@ -132,7 +137,7 @@ test.each(Object.keys(WAYS))(
     await step([typo(7)], ["comment: Automatic reviews have paused after 5"], 0);
     await step([typo(8)], [], 0);
     pull.react(threadOn("table is dropped").comments[0], "-1", "alice");
-    await step([pull.comment("/council --full")], ["review: ## Council: no findings"], 1);
+    await step([pull.comment("/council --full")], ["review: ## Council: 1 blocker dismissed by bob"], 1);
     expect(calls("submit_review").at(-1).text).not.toContain("already_reviewed");
     await step([typo(9)], [], 1);
   },
