@@ -18,14 +18,14 @@ async function openStory() {
   const story = { ...world, pull, files: { "a.js": ["line0();"] }, versions: [], serial: 0, weather: "fair" };
   const truth = { read: new Set(), raised: new Set(), dismissed: new Set(), accepted: new Set() };
   let readers = new Map();
-  let stop;
+  let stop = new AbortController();
 
   answers.submit_review = ({ seat, text }) => {
     const isDown = story.weather === "all down" || (story.weather === "two down" && seat !== "Reviewer");
     if (isDown) return OVERLOADED;
     const shown = text.split("</already_reviewed>").at(-1);
     const findings = [];
-    for (const [, path, body] of shown.matchAll(/<file path="([^"]+)"[^>]*>([^]*?)<\/file>/g)) {
+    for (const [, path, body] of shown.matchAll(/<file path="([^"]+)"[^>]*>([\s\S]*?)<\/file>/g)) {
       for (const [, line, quote] of body.matchAll(/^(\d+) \+ (.*)/gm)) {
         readers.set(quote, new Set(readers.get(quote)).add(seat));
         // A bug is seen only once, so Council alone must remember it.

@@ -17,14 +17,17 @@ import {
 
 const start = useWorlds();
 
-async function publish(findings, { intercept = undefined, pull = {}, answers = {}, ...options } = {}) {
+async function publish(
+  findings,
+  { intercept = undefined, pull = {}, answers = {}, command = "/council", ...options } = {},
+) {
   const world = await start({
     answers: { submit_review: reviewerFinds(...findings), submit_synthesis: keepsAll, ...answers },
     ...options,
   });
   const request = world.pull(pull);
   if (intercept) world.gh.intercept((each) => intercept(each, request));
-  const event = request.comment("/council");
+  const event = request.comment(command);
   const result = await world.deliver(event);
   return {
     ...world,
@@ -49,7 +52,7 @@ const is =
   ({ operation }) =>
     operation === name;
 
-test("one review, whose thread has the other voices as replies", async () => {
+test("one review, whose thread has the other voices folded into its first comment", async () => {
   const seats = (call) => ({
     input: {
       findings:
@@ -92,6 +95,7 @@ test("one review, whose thread has the other voices as replies", async () => {
   const stable = (text) =>
     text
       .replace(/<!--.*-->\n\n/, "")
+      .replace(/[0-9a-f]{40}/, "COMMIT")
       .replace(/`[0-9a-f]{7}`/, "`commit`")
       .replace(/\d+ s · [^·]+/, "time · cost ");
   expect(
@@ -128,8 +132,8 @@ test("findings outside the hunks or across two go to the body with a link, and o
     pull,
   });
   expect(seen.pull.threads).toMatchObject([{ startLine: 2, line: 3 }]);
-  expect(seen.body).toMatch(/\[a.js:30\]\(.*\/blob\/\w{40}\/a.js#L30-L30\) · Outside/);
-  expect(seen.body).toMatch(/#L5-L9\) · Across/);
+  expect(seen.body).toMatch(/\[Outside\]\(.*\/blob\/\w{40}\/a.js#L30-L30\)/);
+  expect(seen.body).toMatch(/\[Across\]\(.*#L5-L9\)/);
 });
 
 const line = "    const key = crypto.randomUUID();";
@@ -149,7 +153,7 @@ test.each([
   ["is left out when it holds a secret", { replacement: `    const key = "${GITHUB_SECRET}";` }, undefined],
 ])("a suggestion %s", async (_, more, expected) => {
   const { pull } = await publish([finding(more)]);
-  expect(/`{3,}suggestion[\s\S]*/.exec(pull.threads[0].comments[0].body)?.[0]).toBe(expected);
+  expect(/(`{3,})suggestion[\s\S]*?\n\1/.exec(pull.threads[0].comments[0].body)?.[0]).toBe(expected);
 });
 
 test.each([
@@ -172,7 +176,9 @@ test.each([
   expect(pull.threads).toHaveLength(threads);
   expect(pull.threads.filter(({ line }) => line > 12)).toHaveLength(blockers);
   expect(body).toContain("## Council: 2 blockers, 11 concerns, 1 nit");
-  expect(body.split("### Positions")[0].match(/Fault \d+/g)).toHaveLength(14 - threads);
+  const [findingsPart] = body.split("### Positions");
+  expect(new Set(findingsPart.match(/Fault \d+/g)).size).toBe(14);
+  expect(findingsPart.match(/Each attempt has a new key/g)).toHaveLength(14 - threads);
 });
 
 test("a finding that the chair sets aside goes to the dissent, and its seat's stance is marked", async () => {
@@ -199,6 +205,19 @@ test("answers of 30,000 characters are split cleanly, and nothing is lost", asyn
   for (const body of bodies) expect(body.match(/^<details>/gm)?.length).toBe(body.match(/^<\/details>/gm)?.length);
 });
 
+/** Only a voice that disagrees gets a reply of its own, and only replies need a pending review. */
+const DEBATED = {
+  command: "/council --debate",
+  answers: { submit_rebuttal: { input: { on_findings: [{ id: "F1", reply: "The gateway dedupes." }] } } },
+};
+
+test("a pending review that falls back says why in the log", async () => {
+  const intercept = once(is("AddPullRequestReviewThreadReply"), { status: 403, body: { message: "No drafts here" } });
+  const { pull, warnings } = await publish([finding()], { intercept, ...DEBATED });
+  expect(warnings).toEqual([expect.stringMatching(/pending review failed.*No drafts here/)]);
+  expect(pull.threads[0].comments[0].body).toContain("The gateway dedupes.");
+});
+
 test.each([
   "issues/create-comment",
   "AddPullRequestReview",
@@ -207,16 +226,18 @@ test.each([
   "SubmitPullRequestReview",
 ])("a 502 from %s, before or after it took effect, and a second delivery, give one verdict", async (operation) => {
   for (const after of [true, false]) {
-    const { pull, deliver, event, model, mail } = await publish([finding()], {
+    const { pull, deliver, event, model, mail, gh } = await publish([finding()], {
       intercept: once(is(operation), { status: 502, after }),
+      ...DEBATED,
     });
     expect((await deliver(event)).end).toBe("skipped");
     expect([mail, pull.reviews.length, pull.threads.length, model.calls.length]).toEqual([
       ["comment", "review"],
       1,
       1,
-      4,
+      7,
     ]);
+    expect(gh.requests.some(is(operation))).toBe(true);
     expect(pull.threads[0].comments.map(({ body }) => body).join()).toContain("**Chair** checked: Traced it.");
   }
 });
@@ -231,7 +252,7 @@ test("when GitHub refuses the anchors, the findings move into the body", async (
     operation === "AddPullRequestReviewThread" || body?.comments?.length ? { status: 422 } : undefined;
   const { pull, body } = await publish([finding()], { intercept });
   expect([pull.reviews.length, pull.threads.length]).toEqual([1, 0]);
-  expect(body).toMatch(/### Findings\n\n\*\*Blocker\*\*.*A retry charges twice/);
+  expect(body).toMatch(/\*\*Blocker\*\*.*A retry charges twice.*\n\nEach attempt has a new key/);
 });
 
 test("after a force-push during the run, the verdict still arrives and names the commit that was read", async () => {
@@ -256,7 +277,7 @@ test.each([403, 429])("a %i with retry-after is waited out, and no call is repea
 
 test("a reaction and a status comment that fail do not stop the verdict", async () => {
   const { result, warnings } = await publish([], {
-    intercept: ({ operation }) => (/^(reactions|issues)\//.test(operation) ? { status: 403 } : undefined),
+    intercept: ({ operation }) => (/^(reactions|issues)\//.test(operation) ? { status: 422 } : undefined),
   });
   expect([result.end, warnings.length]).toEqual(["verdict", 2]);
 });
