@@ -73,5 +73,3 @@ export function withoutComments(markdown: string): string {
   }
   return shown.join("\n");
 }
-
-export const visible = withoutComments;
