@@ -1,7 +1,5 @@
-import { explain } from "../common/failure.ts";
 import { clip, withoutComments } from "../common/text.ts";
 import type { Dismissal } from "../findings/finding.ts";
-import { changeReader } from "../github/changes.ts";
 import { openPulls } from "../github/pulls.ts";
 import type { Input, Past } from "../modes/mode.ts";
 import { MODES } from "../modes/table.ts";
@@ -22,7 +20,7 @@ const MAX_EARLIER = 24_000;
 
 /** All that a run is given. It is plain JSON, so that a resumed run sees the same. */
 export type Gathered = {
-  /** Missing when it could not be built, and `failure` then says why. */
+  /** Missing when the code could not be read, and `failure` then says why. */
   packet?: Packet | undefined;
   failure?: { cause: string; fix: string } | undefined;
   /** Missing on an issue. */
@@ -66,7 +64,7 @@ function pastStates({ command, commentId = Number.POSITIVE_INFINITY }: Job, { ve
 }
 
 export async function gatherInput(job: Job, context: Context): Promise<Gathered> {
-  const { github, conversation, history, config, repository, hasAccess } = context;
+  const { conversation, history, config, hasAccess } = context;
   const { command, by, at } = job;
   const [{ change, failure, state, findings }, discussion, byWriter] = await Promise.all([
     context.readCurrent(),
@@ -90,20 +88,18 @@ export async function gatherInput(job: Job, context: Context): Promise<Gathered>
   };
   if (!change) return { ...gathered, failure };
 
-  const subject = { discussion, change: changeReader(github, conversation), trusted: conversation.trusted, repository };
-  try {
-    const packet = await buildPacket(subject, {
+  const packet = buildPacket(
+    { discussion },
+    {
       change,
       topic: command.topic,
       instructions: config.instructions,
       partTokens: partTokens(config),
       reviewed: reviewToContinue(job, context),
       only: talk?.path,
-    });
-    return { ...gathered, packet };
-  } catch (error) {
-    return { ...gathered, failure: explain(error) };
-  }
+    },
+  );
+  return { ...gathered, packet };
 }
 
 /** The repository's open pull requests, for a mode that looks at them all. */

@@ -16,16 +16,6 @@ const MAX_REPLIES = 12;
 /** Each costs a request. Anyone past these counts as no maintainer. */
 const MAX_ACCESS_CHECKS = 10;
 
-export const NO_DISCUSSION: Discussion = {
-  title: "",
-  body: "",
-  author: "",
-  comments: [],
-  linked: [],
-  failingChecks: [],
-  verdicts: [],
-};
-
 function peoplesComments({ notes, reviewThreads }: Conversation): Note[] {
   // What is said under a finding is about that verdict, and would give it away.
   const ourThreads = reviewThreads.filter((thread) => markerOf(thread.notes[0]?.body ?? ""));

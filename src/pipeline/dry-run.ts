@@ -71,7 +71,7 @@ export async function dryRunCheckout(
   if (!topic && !change.isChange)
     throw new Failure("There is no change to review.", "Ask a question, or give `--base REF`.");
 
-  const packet = await buildPacket(subject, {
+  const packet = buildPacket(subject, {
     change,
     topic,
     instructions: config.instructions,

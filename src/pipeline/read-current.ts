@@ -1,7 +1,6 @@
 import { linesMarked } from "../common/diff.ts";
 import { digest } from "../common/digest.ts";
 import { explain } from "../common/failure.ts";
-import { readEach } from "../common/read-each.ts";
 import type { Config } from "../config/schema.ts";
 import type { Finding, Severity } from "../findings/finding.ts";
 import type { HasAccess } from "../github/access.ts";
@@ -10,12 +9,11 @@ import type { GitHub } from "../github/client.ts";
 import type { Conversation } from "../github/conversation.ts";
 import type { Repository } from "../packet/ports.ts";
 import { type ReadChange, readChange } from "../packet/read-change.ts";
-import { viewReader } from "../packet/view.ts";
+import { readAsSeen } from "../packet/view.ts";
 import type { Standing } from "../report/report.ts";
 import { readCurrentFindings } from "../state/current-findings.ts";
 import type { History } from "../state/history.ts";
 import { type ChangeState, standingOf } from "../state/standing.ts";
-import { NO_DISCUSSION } from "./discussion.ts";
 
 /** A conversation's code and findings, as they are now. */
 export type Current = {
@@ -47,8 +45,8 @@ export function stateOf({ commit, fingerprints, unreadable, exempt }: ReadChange
 async function fetchChange({ github, conversation, config, repository }: Known): Promise<Omit<Current, "findings">> {
   const { pull, trusted } = conversation;
   try {
-    const subject = { discussion: NO_DISCUSSION, change: changeReader(github, conversation), trusted, repository };
-    const change = await readChange(subject, config);
+    const code = { change: changeReader(github, conversation), trusted, repository };
+    const change = await readChange(code, config);
     return { change, state: pull && stateOf(change, pull.baseBranch) };
   } catch (error) {
     const failure = explain(error);
@@ -66,11 +64,7 @@ async function fetchChange({ github, conversation, config, repository }: Known):
 export async function readCurrent(known: Known): Promise<Current> {
   const { conversation, history, repository, hasAccess } = known;
   const head = conversation.pull?.head ?? conversation.trusted;
-  const readView = viewReader(repository);
-  async function readAtHead(paths: string[]): Promise<Map<string, string>> {
-    const found = await repository.readMany(head, paths);
-    return readEach([...found.keys()], async (path) => (await readView(head, path)).text);
-  }
+  const readAtHead = (paths: string[]) => readAsSeen(repository, head, paths);
   const [code, findings] = await Promise.all([
     fetchChange(known),
     readCurrentFindings(conversation, history, { hasAccess, readAtHead }),
