@@ -1,6 +1,6 @@
 import { getOrCreate } from "../common/get-or-create.ts";
 import { pack } from "../common/lists.ts";
-import { MAX_FILE_BYTES } from "../packet/limits.ts";
+import { maxBytesOf, START_BYTES } from "../packet/limits.ts";
 import { type Entry, MODES } from "../packet/ports.ts";
 import { gitBlobs, gitPaths } from "./git.ts";
 
@@ -11,8 +11,9 @@ type Listed = Entry & { path: string; size: number };
 /** The committed files of a checkout. */
 export type Commits = {
   list(commit: string): Promise<Map<string, Listed>>;
-  /** Leaves out what is missing, too large or a submodule. `keep` takes what is needed of a file's bytes. */
-  read<T>(commit: string, paths: string[], keep: (bytes: Buffer) => T | undefined): Promise<Map<string, T>>;
+  /** These leave out what is missing, too large or a submodule. */
+  read(commit: string, paths: string[]): Promise<Map<string, Buffer>>;
+  readStarts(commit: string, paths: string[]): Promise<Map<string, Buffer>>;
 };
 
 function parseRow(row: string): Listed {
@@ -30,25 +31,31 @@ export function openCommits(root: string): Commits {
       return new Map(rows.map(parseRow).map((file) => [file.path, file]));
     });
 
-  async function read<T>(
-    commit: string,
-    paths: string[],
-    keep: (bytes: Buffer) => T | undefined,
-  ): Promise<Map<string, T>> {
-    const found = new Map<string, T>();
-    if (paths.length === 0) return found;
-    const listing = await list(commit);
-    const files = paths
-      .flatMap((path) => listing.get(path) ?? [])
-      .filter(({ mode, size }) => mode !== MODES.submodule && size <= MAX_FILE_BYTES);
+  async function find(commit: string, paths: string[]): Promise<Listed[]> {
+    const listing = paths.length > 0 ? await list(commit) : undefined;
+    return paths.flatMap((path) => listing?.get(path) ?? []).filter(({ mode }) => mode !== MODES.submodule);
+  }
+
+  async function readUpTo(files: Listed[], bytes: number): Promise<Map<string, Buffer>> {
+    const found = new Map<string, Buffer>();
     for (const batch of pack(files, BYTES_AT_ONCE, ({ size }) => size)) {
       const contents = await gitBlobs(root, batch);
-      for (const [index, { path }] of batch.entries()) {
-        const kept = keep(contents[index] as Buffer);
-        if (kept !== undefined) found.set(path, kept);
-      }
+      // A copy lets go of the rest of the batch.
+      for (const [index, { path }] of batch.entries())
+        found.set(path, Buffer.from(contents[index]?.subarray(0, bytes) ?? []));
     }
     return found;
   }
-  return { list, read };
+
+  return {
+    list,
+    async read(commit, paths) {
+      const files = (await find(commit, paths)).filter(({ path, size }) => size <= maxBytesOf(path));
+      return readUpTo(files, Number.POSITIVE_INFINITY);
+    },
+    async readStarts(commit, paths) {
+      const files = (await find(commit, paths)).filter(({ size }) => size <= BYTES_AT_ONCE);
+      return readUpTo(files, START_BYTES);
+    },
+  };
 }

@@ -6,7 +6,7 @@ import { requireText, textOf } from "../common/bytes.ts";
 import { getOrCreate } from "../common/get-or-create.ts";
 import { isUnder } from "../common/paths.ts";
 import { readEach } from "../common/read-each.ts";
-import { MAX_FILE_BYTES, START_BYTES } from "../packet/limits.ts";
+import { maxBytesOf, START_BYTES } from "../packet/limits.ts";
 import type { Repository } from "../packet/ports.ts";
 import { openCommits } from "./commits.ts";
 import { git, gitPaths } from "./git.ts";
@@ -17,6 +17,15 @@ import { mayHoldKeys } from "./key-files.ts";
 export const WORKTREE = "+worktree";
 
 const isWorktree = (revision: string): boolean => revision.endsWith(WORKTREE);
+
+function textsAmong(files: Map<string, Buffer>): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const [path, bytes] of files) {
+    const text = textOf(bytes);
+    if (text !== undefined) texts.set(path, text);
+  }
+  return texts;
+}
 
 /** Reads a checkout. Of the working tree it gives only what git would commit, less untracked keys and all behind a symlink. */
 export function localRepository(root: string, untracked: string[]): Repository {
@@ -48,9 +57,9 @@ export function localRepository(root: string, untracked: string[]): Repository {
   }
 
   async function readBytes(revision: string, path: string): Promise<Buffer> {
-    if (isWorktree(revision)) return readFile(await onDisk(revision, path, MAX_FILE_BYTES));
+    if (isWorktree(revision)) return readFile(await onDisk(revision, path, maxBytesOf(path)));
     await requireListed(revision, path);
-    const bytes = (await commits.read(revision, [path], (all) => all)).get(path);
+    const bytes = (await commits.read(revision, [path])).get(path);
     if (!bytes) throw new Error("That is not a file, or is too large to read.");
     return bytes;
   }
@@ -64,13 +73,12 @@ export function localRepository(root: string, untracked: string[]): Repository {
     async readMany(revision, paths) {
       const found = isWorktree(revision)
         ? await readEach(paths, (path) => read(revision, path))
-        : await commits.read(revision, paths, textOf);
+        : textsAmong(await commits.read(revision, paths));
       for (const [path, text] of found) texts.set(`${revision}:${path}`, text);
       return found;
     },
     readStarts(revision, paths) {
-      if (!isWorktree(revision))
-        return commits.read(revision, paths, (bytes) => Buffer.from(bytes.subarray(0, START_BYTES)));
+      if (!isWorktree(revision)) return commits.readStarts(revision, paths);
       return readEach(paths, async (path) =>
         buffer(createReadStream(await onDisk(revision, path, Infinity), { end: START_BYTES })),
       );

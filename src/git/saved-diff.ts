@@ -9,6 +9,7 @@ import type { ChangedFile, Repository } from "../packet/ports.ts";
 import { parseDiff } from "./patch.ts";
 
 const MAIL_SIGNATURE = /^-- ?\n\d+\.\d+.*$/gm;
+const MODE_LINE = /^(index|old|new|deleted)\s.*/gm;
 /** What `diff -r` and git say in place of a diff. */
 const ONLY_IN = /^Only in (.+?)\/?: (.+)$/gm;
 const NOT_SHOWN = /^(?:Binary files|Files|Symbolic links) .+ and (?!\/dev\/null)(?:b\/)?(.+) differ$/gm;
@@ -16,7 +17,8 @@ const SUBMODULE = /^Submodule (.+) \w{7,}\.\.\.?\w{7,}\b/gm;
 
 /** Undoes what shells, terminals and editors do to a diff. The code's own line ends and escapes stay. */
 function tidied(diff: string): string {
-  const plain = diff.includes("\n\u001b[") ? stripVTControlCharacters(diff) : diff;
+  const uncoloured = diff.includes("\n\u001b[") ? stripVTControlCharacters(diff) : diff;
+  const plain = uncoloured.replace(MODE_LINE, (line) => line.replaceAll("\u00a0", " "));
   const isConverted = /^(\+\+\+|diff --git) .*\r/m.test(plain);
   const text = (isConverted ? plain.replace(plain.includes("\n") ? /\r+\n/g : /\r/g, "\n") : plain).replace(
     MAIL_SIGNATURE,

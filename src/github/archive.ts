@@ -2,7 +2,7 @@ import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { createTarDecoder } from "modern-tar";
 import { bytesUpTo, textOf } from "../common/bytes.ts";
-import { MAX_SEARCHED_BYTES, START_BYTES } from "../packet/limits.ts";
+import { MAX_FILE_BYTES, START_BYTES } from "../packet/limits.ts";
 import type { GitHub } from "./client.ts";
 
 const MAX_BYTES = 300_000_000;
@@ -39,8 +39,8 @@ export async function* downloadArchive(
       entries++;
       if (unpacked > MAX_BYTES || entries > MAX_ENTRIES) throw new Error(TOO_LARGE);
       const path = header.name.replace(/^[^/]*\//, "");
-      const isSearched = header.type === "file" && header.size <= MAX_SEARCHED_BYTES;
-      const bytes = await bytesUpTo(body, isSearched ? MAX_SEARCHED_BYTES : START_BYTES);
+      const isSearched = header.type === "file" && header.size <= MAX_FILE_BYTES;
+      const bytes = await bytesUpTo(body, isSearched ? MAX_FILE_BYTES : START_BYTES);
       if (isSearched) yield { path, ...keptOf(bytes) };
       else if (header.type !== "directory") yield { path, isText: false, content: bytes.subarray(0, START_BYTES) };
     }

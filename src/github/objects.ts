@@ -1,5 +1,6 @@
 import DataLoader from "dataloader";
 import pLimit from "p-limit";
+import { readEach } from "../common/read-each.ts";
 import { type GitHub, query } from "./client.ts";
 
 /** GraphQL requests die after ten seconds, so batches stay small. */
@@ -7,13 +8,14 @@ const OBJECTS_PER_QUERY = 150;
 const QUERIES_AT_ONCE = 8;
 
 const FIELDS =
-  "fragment Fields on GitObject { oid ... on Blob { text isTruncated } ... on Tree { entries { name mode oid } } }";
+  "fragment Fields on GitObject { oid ... on Blob { text isTruncated byteSize } ... on Tree { entries { name mode oid } } }";
 
 /** A file, a folder, or null when there is neither. A binary file has no text. */
-export type GitObject = {
+type GitObject = {
   oid: string;
   text?: string | null;
   isTruncated?: boolean;
+  byteSize?: number;
   entries?: { name: string; mode: number; oid: string }[] | null;
 } | null;
 
@@ -40,11 +42,17 @@ export function objectLoader(github: GitHub): LoadObject {
   return (commit, path) => loader.load(`${commit}:${path}`);
 }
 
-/** GraphQL cuts a long file short. */
-export const wholeTextOf = (object: GitObject): string | undefined =>
-  object?.isTruncated ? undefined : (object?.text ?? undefined);
-
-export async function loadTexts(load: LoadObject, commit: string, paths: string[]): Promise<Map<string, string>> {
-  const texts = await Promise.all(paths.map(async (path) => wholeTextOf(await load(commit, path))));
-  return new Map(paths.flatMap((path, index) => (texts[index] === undefined ? [] : [[path, texts[index]]])));
+/** The text files among these. GraphQL cuts a long one short, and `readLong` may fetch it whole. */
+export async function loadTexts(
+  load: LoadObject,
+  commit: string,
+  paths: string[],
+  readLong?: (path: string, bytes: number) => Promise<string | undefined>,
+): Promise<Map<string, string>> {
+  const objects = new Map(await Promise.all(paths.map(async (path) => [path, await load(commit, path)] as const)));
+  return readEach(paths, async (path) => {
+    const { text, isTruncated, byteSize = 0 } = objects.get(path) ?? {};
+    if (typeof text !== "string") return undefined;
+    return isTruncated ? readLong?.(path, byteSize) : text;
+  });
 }

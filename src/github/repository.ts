@@ -1,11 +1,11 @@
-import { bytesUpTo, requireText } from "../common/bytes.ts";
+import { bytesUpTo, requireText, textOf } from "../common/bytes.ts";
 import { getOrCreate } from "../common/get-or-create.ts";
 import { readEach } from "../common/read-each.ts";
-import { MAX_FILE_BYTES, START_BYTES } from "../packet/limits.ts";
+import { maxBytesOf, START_BYTES } from "../packet/limits.ts";
 import type { Repository } from "../packet/ports.ts";
 import { downloadArchive, TOO_LARGE } from "./archive.ts";
 import { type GitHub, statusOf } from "./client.ts";
-import { objectLoader, wholeTextOf } from "./objects.ts";
+import { loadTexts, objectLoader } from "./objects.ts";
 import { Snapshot } from "./snapshot.ts";
 import { openTrees } from "./trees.ts";
 
@@ -60,8 +60,8 @@ export function openRepository(github: GitHub, kilobytes: number): Repository & 
     });
 
   async function readBytes(commit: string, path: string): Promise<Buffer> {
-    const bytes = await fetchBytes(github, commit, path, MAX_FILE_BYTES);
-    if (bytes.length > MAX_FILE_BYTES) throw new Error("The file is too large to read.");
+    const bytes = await fetchBytes(github, commit, path, maxBytesOf(path));
+    if (bytes.length > maxBytesOf(path)) throw new Error("The file is too large to read.");
     return bytes;
   }
 
@@ -77,18 +77,13 @@ export function openRepository(github: GitHub, kilobytes: number): Repository & 
     read,
     readBytes,
     entries: trees.entries,
+    // Never from the archive, whose files the change's own attributes can rewrite.
     async readMany(commit, paths) {
-      const found = new Map<string, string>();
-      const loading = (await trees.worthLoading(commit, paths)).map(async (path) => {
-        const object = await load(commit, path);
-        const isLong = object?.isTruncated && typeof object.text === "string";
-        const text = isLong ? await read(commit, path).catch(() => undefined) : wholeTextOf(object);
-        if (text === undefined) return;
-        found.set(path, text);
-        texts.set(`${commit}:${path}`, Promise.resolve(text));
-      });
-      await Promise.all(loading);
-      return new Map(paths.flatMap((path) => (found.has(path) ? [[path, found.get(path) as string]] : [])));
+      const readLong = async (path: string, bytes: number): Promise<string | undefined> =>
+        bytes <= maxBytesOf(path) ? textOf(await readBytes(commit, path)) : undefined;
+      const found = await loadTexts(load, commit, await trees.worthLoading(commit, paths), readLong);
+      for (const [path, text] of found) texts.set(`${commit}:${path}`, Promise.resolve(text));
+      return found;
     },
     async readStarts(commit, paths) {
       const snapshot = paths.length > FEW_STARTS ? await download(commit).catch(() => undefined) : undefined;

@@ -4,13 +4,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { textOf } from "../common/bytes.ts";
 import { isUnder } from "../common/paths.ts";
-import { MAX_SEARCHED_BYTES, START_BYTES } from "../packet/limits.ts";
+import { MAX_FILE_BYTES, START_BYTES } from "../packet/limits.ts";
 import type { FoundLine, Literals } from "../packet/ports.ts";
 import type { ArchivedFile } from "./archive.ts";
 import { finderOf, findLines } from "./find-lines.ts";
 
 /** Files are written and searched this much at a time, so other runs never wait long. Any one file fits. */
-const BLOCK_BYTES = 1.5 * MAX_SEARCHED_BYTES;
+const BLOCK_BYTES = 1.5 * MAX_FILE_BYTES;
 
 type Span = { position: number; length: number };
 type Stored = Span & { path: string; isText: boolean };

@@ -15,6 +15,9 @@ const NOT_CODE = /^\s*(\/\/|\/?\*|#|(import|from|using|use|package)\s)/;
 const KEYWORDS =
   /^(while|switch|catch|return|function|func|async|await|typeof|super|this|elif|match|require|constructor|__init__|main)$/;
 
+/** After a dot, a plain word such as `push` is most likely the language's own. */
+const CALL = /\b(?!(?<=\.)[a-z]+\()[\w$]+(?=\()/g;
+
 const DEFINITIONS = [
   /\b(?:function\*?|def|fn|fun|func(?: \([^)]*\))?|class|struct|interface|trait|enum) ([\w$]+)/,
   /^\s*(?:export )?(?:const |let |var )?(?:[\w$]+\.)*([\w$]+) ?[:=] ?(?:async )?(?:function\b|\([^)]*\)[^=]*=>)/,
@@ -31,10 +34,12 @@ export function defines(line: string): string | undefined {
   return DEFINITIONS.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
 }
 
-export const namesIn = (line: string): string[] => (NOT_CODE.test(line) ? [] : (line.match(/[\w$]+/g) ?? []));
+/** A plain word, such as `request`, counts only where it is called. */
+export const namesIn = (line: string): string[] =>
+  NOT_CODE.test(line) ? [] : (line.match(/\b(?![a-z]+\b(?!\())[\w$]+/g) ?? []);
 
 const calledIn = (line: string): string[] =>
-  line.length > MAX_LINE_CHARS || NOT_CODE.test(line) ? [] : (line.match(/\b[\w$]+(?=\()/g) ?? []);
+  line.length > MAX_LINE_CHARS || NOT_CODE.test(line) ? [] : (line.match(CALL) ?? []);
 
 function changedIn({ hunks, text }: ShownFile): (string | undefined)[] {
   const lines = splitLines(text ?? "");

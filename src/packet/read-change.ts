@@ -48,9 +48,11 @@ function checkSize(files: ChangedFile[]): void {
   if (sum(files.map(diffLinesOf)) > MAX_DIFF_LINES) throw tooLarge(`over ${MAX_DIFF_LINES} lines of diff`);
 }
 
-/** The hunks of an added or a removed file hold all of it. */
-const needsText = ({ path, status, hunks }: ChangedFile): boolean =>
-  hunks.length > 0 && status !== "added" && status !== "removed" && !isNotebook(path);
+/** The hunks of an added or a removed file hold all of it, but a notebook is read from its text. */
+function needsText({ path, status, hunks }: ChangedFile): boolean {
+  if (status === "removed") return false;
+  return isNotebook(path) || (status !== "added" && hunks.length > 0);
+}
 
 async function withEntries(repository: Repository, change: Change): Promise<Change> {
   if (!change.needsEntries) return change;

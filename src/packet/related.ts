@@ -22,14 +22,14 @@ const CALLER_MARGIN = 2;
 const MAX_LINE_CHARS = 200;
 
 const INTRODUCTION =
-  "Found by name, outside the change: callers of what it touches, and definitions of what it calls. The list is not complete, and a namesake may be among them.";
+  "Found by name: callers of what it touches, and definitions of what it calls. The list is not complete, and a namesake may be among them.";
 
 type Kind = "caller" | "definition";
 type Lead = { kind: Kind; name: string; path: string };
 
 const kindOf = (line: string, name: string): Kind => (defines(line) === name ? "definition" : "caller");
 
-/** The files, outside the change, that use a changed name or define a called one. */
+/** The files that use a changed name or define a called one. */
 async function findLeads(repository: Repository, { commit, files, names }: Packet): Promise<Lead[]> {
   const inChange = new Set(files.map(({ path }) => path));
   const wanted = { caller: new Set(names.changed), definition: new Set(names.called) };
@@ -38,7 +38,7 @@ async function findLeads(repository: Repository, { commit, files, names }: Packe
   const deadline = Date.now() + SCAN_MS;
   for await (const lines of repository.linesWith(commit, literals, "")) {
     for (const { path, line } of lines) {
-      if (line.length > MAX_LINE_CHARS || inChange.has(path) || isLockfile(path) || riskOf(path) === 0) continue;
+      if (line.length > MAX_LINE_CHARS || isLockfile(path) || riskOf(path) === 0) continue;
       for (const name of namesIn(line).filter((each) => wanted.caller.has(each) || wanted.definition.has(each))) {
         const kind = kindOf(line, name);
         if (wanted[kind].has(name))
@@ -47,22 +47,29 @@ async function findLeads(repository: Repository, { commit, files, names }: Packe
     }
     if (Date.now() > deadline) break;
   }
+  const unchangedFirst = (a: Lead, b: Lead): number => Number(inChange.has(a.path)) - Number(inChange.has(b.path));
   // The rarer a name, the surer the lead.
-  const groups = [...found.values()].map((byPath) => [...byPath.values()]).sort((a, b) => a.length - b.length);
+  const groups = [...found.values()]
+    .map((byPath) => [...byPath.values()].sort(unchangedFirst))
+    .sort((a, b) => a.length - b.length);
   const telling = groups.filter((leads) => leads[0]?.kind === "caller" || leads.length <= MAX_DEFINITIONS);
   return telling.flatMap((leads) => leads.slice(0, MAX_FILES_PER_NAME));
 }
 
-function snippetOf({ kind, name, path }: Lead, text: string): string {
+/** `shown` is the text of the part that shows this file, if one does. */
+function snippetOf({ kind, name, path }: Lead, text: string, shown: string): string {
   const lines = splitLines(text);
-  const at =
-    lines.findIndex((line) => line.includes(name) && namesIn(line).includes(name) && kindOf(line, name) === kind) + 1;
+  const isWanted = (line: string): boolean =>
+    line.includes(name) && namesIn(line).includes(name) && kindOf(line, name) === kind;
+  const isShown = (line: string, number: number): boolean =>
+    [" ", "+"].some((mark) => shown.includes(`\n${number} ${mark} ${line}`));
+  const at = lines.findIndex((line, index) => isWanted(line) && !isShown(line, index + 1)) + 1;
   if (at === 0) return "";
   const from = kind === "caller" ? Math.max(1, at - CALLER_MARGIN) : at;
   const end = kind === "caller" ? undefined : enclosingFunction(lines, at)?.to;
   const to = Math.min(end ?? at + CALLER_MARGIN, at + DEFINITION_LINES);
-  const shown = lines.slice(from - 1, to).map((line) => clip(line, MAX_LINE_CHARS));
-  return tagged(kind, numbered(shown, from), { of: name, path: showInvisible(path) });
+  const snippet = lines.slice(from - 1, to).map((line) => clip(line, MAX_LINE_CHARS));
+  return tagged(kind, numbered(snippet, from), { of: name, path: showInvisible(path) });
 }
 
 /** What seats would otherwise spend a turn to look up. It waits for no download, and gives "" rather than fail. */
@@ -73,7 +80,8 @@ export async function findRelated(repository: Repository, readView: ReadView, pa
   let left = Math.min(MAX_TOKENS, packet.partTokens / 8);
   for (const lead of await findLeads(repository, packet).catch(() => [])) {
     const view = await readView(packet.commit, lead.path).catch(() => undefined);
-    const snippet = view ? snippetOf(lead, view.text) : "";
+    const part = packet.parts.find(({ paths }) => paths.includes(lead.path));
+    const snippet = view ? snippetOf(lead, view.text, part?.text ?? "") : "";
     left -= tokensIn(snippet);
     if (left < 0) break;
     if (snippet) snippets.push(snippet);

@@ -16,7 +16,6 @@ const MAX_SHOWN_CHARS = 200;
 const SEARCH_MS = 20_000;
 /** Then the other runs of the process get a turn. */
 const TURN_MS = 10;
-const FILES_AT_ONCE = 20;
 
 export type Search = { revision: string; pattern: string; folder: string };
 
@@ -29,14 +28,13 @@ async function compile(pattern: string): Promise<RE2JS> {
   }
 }
 
-/** The files in which the pattern may match, a few at a time. */
+/** The files in which the pattern may match. */
 async function* likelyFiles(
   repository: Repository,
   { revision, pattern, folder }: Search,
   expression: RE2JS,
-): AsyncGenerator<string[]> {
+): AsyncGenerator<string> {
   const seen = new Set<string>();
-  let paths: string[] = [];
   let deadline: number | undefined;
   for await (const lines of repository.linesWith(revision, literalsOf(pattern), folder)) {
     deadline ??= Date.now() + SEARCH_MS;
@@ -46,11 +44,7 @@ async function* likelyFiles(
       // A notebook's lines are still JSON here.
       if (isNotebook(path) || expression.test(line)) {
         seen.add(path);
-        paths.push(path);
-      }
-      if (paths.length === FILES_AT_ONCE) {
-        yield paths;
-        paths = [];
+        yield path;
       }
       if (Date.now() < turnEnds) continue;
       if (Date.now() > deadline)
@@ -59,7 +53,6 @@ async function* likelyFiles(
       turnEnds = Date.now() + TURN_MS;
     }
   }
-  yield paths;
 }
 
 /** Only what lies between masks is matched, so that a pattern cannot spell out a secret. */
@@ -74,15 +67,11 @@ function matchesIn(path: string, text: string, expression: RE2JS): string[] {
 export async function searchRepository(repository: Repository, readView: ReadView, search: Search): Promise<string> {
   const expression = await compile(search.pattern);
   let matches: string[] = [];
-  for await (const paths of likelyFiles(repository, search, expression)) {
-    const contents = await repository.readMany(search.revision, paths);
-    for (const path of paths.filter((each) => contents.has(each))) {
-      const { text } = await readView(search.revision, path);
-      matches = matches.concat(matchesIn(path, text, expression));
-      if (matches.length > MAX_MATCHES)
-        return `${matches.slice(0, MAX_MATCHES).join("\n")}\n(There are more. Narrow the search.)`;
-      await nextTurn();
-    }
+  for await (const path of likelyFiles(repository, search, expression)) {
+    const view = await readView(search.revision, path).catch(() => undefined);
+    if (view) matches = matches.concat(matchesIn(path, view.text, expression));
+    if (matches.length > MAX_MATCHES)
+      return `${matches.slice(0, MAX_MATCHES).join("\n")}\n(There are more. Narrow the search.)`;
   }
   return matches.join("\n") || "No matches.";
 }

@@ -28,20 +28,17 @@ type Cells = { hunks: Hunk[]; text: string };
 
 async function readCells(
   repository: Repository,
-  { commit, base }: Change,
+  base: string,
   file: ChangedFile,
+  json: string | undefined,
 ): Promise<Cells | undefined> {
-  const readScript = (revision: string, path: string): Promise<string | undefined> =>
-    repository.read(revision, path).then(scriptOf, () => undefined);
-  const [before, text] = await Promise.all([
-    file.status === "added" ? "" : readScript(base, file.oldPath ?? file.path),
-    file.status === "removed" ? "" : readScript(commit, file.path),
-  ]);
-  if (before === undefined || text === undefined) return undefined;
-  const patch = structuredPatch("", "", before, text, "", "", {
-    context: 3,
-    maxEditLength: before && text ? MAX_NOTEBOOK_EDITS : Infinity,
-  });
+  const { path, oldPath = path, status } = file;
+  const text = status === "removed" ? "" : scriptOf(json ?? "");
+  if (text === undefined) return undefined;
+  const before = status === "added" ? "" : await repository.read(base, oldPath).then(scriptOf, () => undefined);
+  if (before === undefined) return undefined;
+  const maxEditLength = before && text ? MAX_NOTEBOOK_EDITS : Number.POSITIVE_INFINITY;
+  const patch = structuredPatch("", "", before, text, "", "", { context: 3, maxEditLength });
   return patch && { hunks: patch.hunks, text };
 }
 
@@ -81,7 +78,8 @@ export async function showFile(
 ): Promise<Showing> {
   const isLink = file.mode === MODES.link;
   const hasNewContent = file.hunks.length > 0 || file.opaque !== undefined;
-  const cells = isNotebook(file.path) && hasNewContent && !isLink && (await readCells(repository, change, file));
+  const hasCells = isNotebook(file.path) && hasNewContent && !isLink;
+  const cells = hasCells ? await readCells(repository, change.base, file, text) : undefined;
   if (cells)
     return show({ ...file, hunks: cells.hunks, opaque: undefined }, cells.text, printsOf(file, text, false), [
       AS_CELLS,
@@ -90,6 +88,6 @@ export async function showFile(
   const misdecoded = await isMisdecoded(repository, change.commit, file);
   const unread = misdecoded ? "not UTF-8" : reasonNotToShow(file);
   if (unread) return { path: file.path, prints: printsOf(file, text, false), unread };
-  const around = isLink ? undefined : text;
+  const around = isLink || isNotebook(file.path) ? undefined : text;
   return show(file, around, printsOf(file, around, true));
 }

@@ -194,7 +194,7 @@ test("when the budget cannot cover a change, risky files go first and the rest a
 test("a part on which nobody answered is named as unread", async () => {
   const notes = ({ prompt }) => (prompt.includes("part 2 of") ? OVERLOADED : none);
   const { body } = await read({}, { files: manyFiles(20, 400) }, { answers: { submit_notes: notes } });
-  expect(body).toContain("no seat answered on its part");
+  expect(body).toContain("too few seats answered");
 });
 
 test("past GitHub's 3,000 files, it refuses before reading any", async () => {
