@@ -52,7 +52,7 @@ test("without the chair, every view is kept and none is called dissent", async (
 test("from a verdict of 0.1.0, overruled seats are quoted, and an invented quote is left out", async () => {
   const { gh, deliver, answers } = await start();
   const issue = restore(gh, "0.1.0/decision").issues.get(1);
-  const [, seat, quote] = /\*\*(\w+)\*\*.* · Queue\n+(.+)/.exec(answersOn(issue)[0]);
+  const [seat, quote] = ["Architect", "A queue retries each invoice."];
   const overruled = [
     { seat, quote },
     { seat, quote: "Nobody said this." },

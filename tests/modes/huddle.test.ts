@@ -28,7 +28,7 @@ test("solo: the five hats answer blind, with no planning call", async () => {
   expect(calls("submit_contribution").map(hatOf).sort()).toEqual(["Black", "Green", "Red", "White", "Yellow"]);
   for (const { text } of calls("submit_contribution")) expect(text).not.toContain("Raw ");
   expect(model.calls).toHaveLength(6);
-  expect(body).toContain("solo huddle · 5 of 5 voices");
+  expect(body).toContain("each without seeing the others · 5 of 5 voices");
 });
 
 test("phased: a lens sees only the synopsis and the chair's question, and raw words are added by an edit", async () => {
@@ -155,7 +155,7 @@ test("on a pull request, findings become threads", async () => {
   const { pull, deliver } = await start({ answers: { submit_contribution: finds, submit_summary: keepsAll } });
   const request = pull();
   await deliver(request.comment("/6hats"));
-  expect(request.threads[0].comments[0].body).toContain("**Blocker** · Black hat");
+  expect(request.threads[0].comments[0].body).toMatch(/^\*\*Blocker:\*\*[\s\S]*\*\*Black hat\*\* wrote/m);
   expect(request.reviews[0].body).toContain("Raw Green");
 });
 

@@ -78,5 +78,7 @@ test("the lead may send one member back, once, and the answer comes before the e
     { submit_result: lead },
   );
   expect(of("Design").map(({ prompt }) => prompt.includes("Check the gateway."))).toEqual([false, true]);
-  expect(body).toMatch(/The key changes\.\n\n### Findings\n\n\*\*Blocker\*\* · Design · \[src\/charge.ts:5\]/);
+  expect(body).toMatch(
+    /The key changes\.\n\n\*\*Blocker\*\* · \[A retry.* · `src\/charge.ts:5`[\s\S]*\*\*Design\*\* wrote/,
+  );
 });

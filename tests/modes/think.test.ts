@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { PERSONAS } from "../../src/modes/personas.ts";
-import { commandFrom } from "../../src/pipeline/3-select-mode.ts";
-import { answersOn, entries, useWorlds } from "../support/world.ts";
+import { Failure } from "../../src/common/failure.ts";
+import { Config } from "../../src/config/schema.ts";
+import { selectMode } from "../../src/pipeline/3-select-mode.ts";
+import { answersOn, entries, OVERLOADED, useWorlds } from "../support/world.ts";
 
 const start = useWorlds();
 
@@ -14,7 +15,7 @@ async function think(command, answers = {}, options = {}) {
 
 const solvers = (...stances) => {
   let next = 0;
-  return () => ({ input: { stance: stances[next % stances.length], steps: `Working ${next++ % stances.length}.` } });
+  return () => ({ input: { stance: stances[next % stances.length], proof: `Working ${next++ % stances.length}.` } });
 };
 
 test("solvers get identical, blind requests on the heavy model, and a correct minority can win", async () => {
@@ -24,6 +25,7 @@ test("solvers get identical, blind requests on the heavy model, and a correct mi
       input: {
         headline: "-42",
         answer: "It is -42.",
+        follows: ["-42"],
         audits: [{ voice: id, sound: true, note: "It keeps the sign." }],
       },
     };
@@ -39,7 +41,7 @@ test("solvers get identical, blind requests on the heavy model, and a correct mi
   expect(body).toMatch(/## Council: .?-42\n\n2 say 42, 1 says -42[\s\S]*It is -42/);
   const [, winner] = /\*\*(Solver \d)\*\*, sound/.exec(body);
   expect(body).toMatch(new RegExp(`\\*\\*${winner}\\*\\* · .?-42`));
-  expect(body.match(/^- \*\*Solver \d:\*\* \(/gm)).toHaveLength(3);
+  expect(body.match(/(?<=^- \*\*Solver \d:\*\* )\(.*?\)/gm).sort()).toEqual(["(42)", "(42.)"]);
 });
 
 test("the chair gets the solvers unnamed, in an order that differs from run to run", async () => {
@@ -55,7 +57,7 @@ test("the chair gets the solvers unnamed, in an order that differs from run to r
 });
 
 test("an unsure chair gets three passes at most, and long working is trimmed but not the answer", async () => {
-  const long = { input: { steps: "step ".repeat(6000), stance: "17" } };
+  const long = { input: { proof: "step ".repeat(6000), stance: "17" } };
   const { calls, body } = await think("/council --solve", {
     submit_solution: long,
     submit_audit: { input: { confidence: "low", own: true } },
@@ -125,6 +127,12 @@ test("--think states its choice, and asks when it is unsure", async () => {
   expect([unsure.model.calls.length, unsure.body]).toEqual([1, expect.stringContaining("Ideas or a plan?")]);
 });
 
+test("--think falls back on an analysis when its planner fails, and says so", async () => {
+  const { calls, body } = await think("/council --think", { submit_approach: OVERLOADED });
+  expect(calls("submit_analysis")).toHaveLength(1);
+  expect(body).toContain("**Analysis:** The default, since the call that chooses a method failed.");
+});
+
 test("under --think, positions that cannot be reconciled start a debate", async () => {
   const answers = {
     submit_approach: { input: { methods: ["unstick"] } },
@@ -153,9 +161,10 @@ test("every legal set of flags keeps to the API's limits", async () => {
   ];
   const legal = subsets(flags).filter((set) => {
     try {
-      return commandFrom({ verb: "council", rest: ` ${set.join(" ")}` }, Object.keys(PERSONAS), "pull request");
-    } catch {
-      return false;
+      return selectMode({ verb: "council", rest: ` ${set.join(" ")}` }, Config.parse({}), "pull request");
+    } catch (error) {
+      if (error instanceof Failure) return false;
+      throw error;
     }
   });
   // A set that another contains declares only tools that the other does.

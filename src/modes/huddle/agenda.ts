@@ -1,39 +1,20 @@
 import * as z from "zod";
-import { groupBy } from "../../common/lists.ts";
-import { slug } from "../../common/names.ts";
 import { paragraphs } from "../../common/tagged.ts";
-import { capitalised } from "../../common/text.ts";
 import { choice } from "../../meeting/answer-fields.ts";
-import { shape } from "../../meeting/answer-schema.ts";
+import { type AnswerOf, shape } from "../../meeting/answer-schema.ts";
 import type { Meeting } from "../../meeting/types.ts";
 import { plan } from "../../rounds/chair.ts";
 import { CHANGE_STANCES } from "../../rounds/stances.ts";
 import type { Input } from "../mode.ts";
 import { type Hat, SEQUENCES } from "./hats.ts";
+import { chooseLenses, type Lens } from "./lenses.ts";
 
+const USUAL_SIZE = 3;
 const MAX_PLANNED = 5;
-const GROUP_SIZE = 5;
-
-/** These fill the seats that the planner leaves empty, or all of them if it fails. */
-const STANDBY = [
-  "Maintainer",
-  "Site reliability engineer",
-  "Product manager",
-  "Security engineer",
-  "Test engineer",
-  "Support lead",
-  "Data engineer",
-  "Designer",
-  "Finance partner",
-  "Technical writer",
-  "Compliance officer",
-  "New team member",
-  "Customer",
-];
 
 const agenda = shape({
   name: "submit_agenda",
-  description: "The plan for a Six Thinking Hats meeting.",
+  description: "The plan for the meeting.",
   schema: z.object({
     subject: z.string().describe("The matter at hand, in one sentence."),
     lenses: z.array(
@@ -53,60 +34,80 @@ const agenda = shape({
   }),
 });
 
-export type Lens = { name: string; why: string; group: number };
+export type HuddleFlag = "size" | "hats" | "lenses" | "mode";
+
+type Flags = Input<HuddleFlag>["flags"];
+type Planned = AnswerOf<typeof agenda>;
+
 export type Agenda = {
   subject: string;
+  isChange: boolean;
   mode: "solo" | "phased" | "team";
   lenses: Lens[];
   hats: Hat[];
   options: readonly string[];
   /** One call voices each sub-group. */
-  grouped: boolean;
+  inSubGroups: boolean;
   turns: number;
+  graceMs: number;
 };
 
-export async function setAgenda(
-  meeting: Meeting,
-  { source: { packet }, flags, settings }: Input,
-): Promise<Agenda | { question: string }> {
-  const given = flags.mode === "solo" ? 1 : (flags.size ?? flags.lenses?.length);
-  const settled = given === 1 || (flags.hats && flags.lenses && flags.lenses.length === given);
-  const task = paragraphs(
-    "Plan a meeting on the <topic>, or on the thread itself if there is none. Choose lenses: professions that bear on this very subject and will usefully disagree.",
-    given
-      ? `Choose exactly ${given}.`
+const askedSize = ({ mode, size, lenses }: Flags): number | undefined =>
+  mode === "solo" ? 1 : (size ?? lenses?.length);
+
+function needsPlanner(flags: Flags): boolean {
+  const size = askedSize(flags);
+  const namesEverything = flags.hats && flags.lenses && flags.lenses.length === size;
+  return size !== 1 && !namesEverything;
+}
+
+function plannerTask(flags: Flags): string {
+  const size = askedSize(flags);
+  return paragraphs(
+    "Plan a Six Thinking Hats meeting on the <topic>, or on the conversation itself if there is none. Choose lenses: professions that bear on this very subject and will usefully disagree.",
+    size
+      ? `Choose exactly ${size}.`
       : "Choose three for most topics, one for a quick look, two for a plain opposition, and five when it cuts across functions.",
     flags.lenses && `These are already seated, so list them first: ${flags.lenses.join(", ")}.`,
   );
-  const planned = settled ? undefined : await plan(meeting, packet.brief, agenda, task);
+}
+
+function sizeOf(flags: Flags, planned: Planned | undefined): number {
+  const least = flags.mode ? 2 : 1;
+  return askedSize(flags) ?? Math.min(MAX_PLANNED, Math.max(least, planned?.lenses.length || USUAL_SIZE));
+}
+
+function modeOf(flags: Flags, size: number): Agenda["mode"] {
+  if (size === 1) return "solo";
+  return flags.mode === "team" ? "team" : "phased";
+}
+
+function optionsOf(planned: Planned | undefined, isChange: boolean): readonly string[] {
+  if (planned && planned.options.length > 1) return planned.options;
+  return isChange ? CHANGE_STANCES : [];
+}
+
+/** The flags win over the planner, and defaults fill what both leave open. */
+export async function setAgenda(
+  meeting: Meeting,
+  { source: { packet }, flags, settings }: Input<HuddleFlag>,
+): Promise<Agenda | { question: string }> {
+  const planned = needsPlanner(flags) ? await plan(meeting, packet.brief, agenda, plannerTask(flags)) : undefined;
   if (planned?.ask_first.trim()) return { question: planned.ask_first };
 
-  const size = given ?? Math.min(MAX_PLANNED, Math.max(planned?.lenses.length || 3, flags.mode ? 2 : 1));
-  const unexplained = (name: string) => ({ name: capitalised(name), why: "" });
-  const candidates = [
-    ...(flags.lenses ?? []).map(unexplained),
-    ...(planned?.lenses ?? []),
-    ...STANDBY.map(unexplained),
-  ];
-  const distinct = [...groupBy(candidates, ({ name }) => slug(name))].filter(
-    ([id]) => !["", "chair", "planner"].includes(id),
-  );
-  const groups = Math.ceil(size / GROUP_SIZE);
-  const lenses = distinct.slice(0, size).map(([, same], index) => ({
-    name: same[0]?.name.trim().slice(0, 60) ?? "",
-    why: same.find(({ why }) => why)?.why ?? "",
-    group: index % groups,
-  }));
+  const size = sizeOf(flags, planned);
+  const mode = modeOf(flags, size);
   const hats = (flags.hats as Hat[] | undefined) ?? SEQUENCES[planned?.sequence ?? "moderate"];
-  const mode = size === 1 ? "solo" : flags.mode === "team" ? "team" : "phased";
-  const listed = planned?.options ?? [];
+  const hasNoLens = mode === "solo" && !flags.lenses && !planned;
   return {
     subject: planned?.subject ?? packet.topic,
+    isChange: packet.isChange,
     mode,
-    lenses: size === 1 && !flags.lenses && !planned ? [] : lenses,
+    lenses: hasNoLens ? [] : chooseLenses(size, flags.lenses ?? [], planned?.lenses ?? []),
     hats,
-    options: listed.length > 1 ? listed : packet.isChange ? CHANGE_STANCES : [],
-    grouped: mode === "phased" && size * hats.length > settings.huddle.max_calls,
+    options: optionsOf(planned, packet.isChange),
+    inSubGroups: mode === "phased" && size * hats.length > settings.huddle.max_calls,
     turns: planned?.sequence === "complex" ? 5 : 2,
+    graceMs: settings.huddle.grace_seconds * 1000,
   };
 }

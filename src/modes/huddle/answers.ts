@@ -1,10 +1,11 @@
 import * as z from "zod";
-import { paragraphs } from "../../common/tagged.ts";
+import { paragraphs, tagged } from "../../common/tagged.ts";
 import { FINDING_RULES, findingsField, withFindings } from "../../findings/schema.ts";
-import { choice, confidence, points, prose, required } from "../../meeting/answer-fields.ts";
+import { choice, confidence, required } from "../../meeting/answer-fields.ts";
 import { shape } from "../../meeting/answer-schema.ts";
 import { md } from "../../report/blocks.ts";
 import { closingShape } from "../../rounds/closing-schema.ts";
+import { followsField } from "../../rounds/followed.ts";
 import { CHANGE_STANCES } from "../../rounds/stances.ts";
 import type { Agenda } from "./agenda.ts";
 import { HATS, type Hat, hatName } from "./hats.ts";
@@ -41,13 +42,18 @@ export const groupContribution = shape({
   },
 });
 
-export const hatTask = (hat: Hat, { options }: Agenda, isChange: boolean): string =>
-  paragraphs(
-    `Wear the ${hatName(hat)}, on the <topic> or, without one, on the thread itself. ${HATS[hat]}`,
-    options.length > 0 &&
-      `The options: ${options.join("; ")}.${hat === "red" || options === CHANGE_STANCES ? "" : " Also question the list itself, in this hat's way."}`,
-    isChange && (hat === "black" || hat === "white") ? FINDING_RULES : "Leave `findings` empty.",
+export function hatTask(hat: Hat, { options }: Agenda, seeksDefects: boolean): string {
+  const mayDoubtOptions = hat !== "red" && options !== CHANGE_STANCES;
+  return paragraphs(
+    tagged("options", options.join("\n")),
+    `Wear the ${hatName(hat)}, on the <topic> or, without one, on the conversation itself. ${HATS[hat]}`,
+    options.length > 0 && "Take your stance from the <options>.",
+    options.length > 0 && mayDoubtOptions && "Also question the list itself, in this hat's way.",
+    seeksDefects
+      ? `Whatever your hat, the change's defects go in \`findings\`. ${FINDING_RULES}`
+      : "Leave `findings` empty.",
   );
+}
 
 export const steering = shape({
   name: "submit_phase",
@@ -66,23 +72,24 @@ export const steering = shape({
   }),
 });
 
-export const summary = closingShape("submit_summary", "Your rulings and the Chairperson's Summary.", {
+export const summary = closingShape("submit_summary", "Your rulings and your summary of the meeting.", {
   headline: required("The recommendation, in at most ten words."),
-  opening: required("For someone on a phone: the recommendation and the strongest dissent, in at most 60 words."),
-  by_hat: z
-    .array(z.object({ hat: z.string(), finding: z.string() }))
-    .describe("For each hat that was worn, its key finding in one sentence."),
-  agreed: points("Where the team agreed", "At most three."),
-  disagreed: points(
-    "Where it disagreed",
-    "At most three: the disagreement, why it matters, and which view weighs more.",
+  recommendation: required(
+    "What to do and the main reason, whole, for someone who reads nothing else. At most 40 words.",
   ),
-  recommendation: required("What to do, in at most three sentences that add to the opening."),
+  case_against: z.string().describe('The strongest argument against it that a voice made, in at most 20 words, or "".'),
+  follows: followsField,
   confidence,
   confidence_reason: z.string().describe("One short sentence."),
-  strongest_dissent: z.string().describe("One sentence."),
-  reverse_if: z.string().describe("The fact that would reverse the recommendation."),
-  now: prose("Now", "The next step, in one sentence."),
-  later: prose("Later", 'One sentence, or "".'),
-  watch: prose("Watch", 'One sentence, or "".'),
+  reverse_if: z.string().describe("The fact that would reverse the recommendation, in one short sentence."),
+  now: z.string().describe('The first thing to do, in one sentence, or "" if the recommendation says it.'),
+  later: z.string().describe('One sentence, or "".'),
+  watch: z.string().describe('One sentence, or "" if it is the fact that would reverse the recommendation.'),
+  by_hat: z
+    .array(z.object({ hat: z.string(), finding: z.string() }))
+    .describe("For each hat that was worn, its key point in one sentence."),
+  agreed: z.array(z.string()).describe("Where the team agreed, if no field above says it. At most two."),
+  disagreed: z
+    .array(z.string())
+    .describe("At most two, if no field above says it: a disagreement, why it matters, and which view weighs more."),
 });

@@ -17,9 +17,11 @@ export type Hat = keyof typeof HATS;
 
 const ALL: Hat[] = ["white", "red", "black", "yellow", "green"];
 
-export const SEQUENCES = { quick: ["red"], simple: ["white", "black"], moderate: ALL, complex: ALL } satisfies Record<
-  string,
-  Hat[]
->;
+export const SEQUENCES: Record<"quick" | "simple" | "moderate" | "complex", Hat[]> = {
+  quick: ["red"],
+  simple: ["white", "black"],
+  moderate: ALL,
+  complex: ALL,
+};
 
 export const hatName = (hat: Hat): string => `${capitalised(hat)} hat`;

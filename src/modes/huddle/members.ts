@@ -1,23 +1,30 @@
 import { groupBy } from "../../common/lists.ts";
 import { slug } from "../../common/names.ts";
+import { withoutSeal } from "../../common/tagged.ts";
 import type { SeatFinding } from "../../findings/schema.ts";
 import type { Ask, Meeting, Seat } from "../../meeting/types.ts";
 import type { Stand } from "../../rounds/stances.ts";
-import type { Agenda, Lens } from "./agenda.ts";
+import type { Agenda } from "./agenda.ts";
 import { contribution, groupContribution } from "./answers.ts";
 import { hatName } from "./hats.ts";
+import type { Lens } from "./lenses.ts";
 
 /** What one call said in one phase. A sub-group's call has a stand for each of its lenses. */
 export type Heard = { seat: Seat; text: string; stands: Stand[]; findings: SeatFinding[] };
 
-const described = ({ name, why }: Lens): string => (why ? `${name} (${why})` : name);
+const described = ({ name, why }: Lens): string => withoutSeal(why ? `${name} (${why})` : name);
 const groupName = (group: number): string => `Sub-group ${group + 1}`;
 
-export function membersOf({ mode, lenses, hats, grouped }: Agenda, tier: Seat["tier"]): Seat[] {
-  const role = (lens: Lens | undefined): string =>
-    `You are in a Six Thinking Hats meeting.${lens ? ` Your lens: ${described(lens)}. It decides what you look at, so say what only this profession would notice.` : ""} The hat decides how you think.`;
-  if (mode === "solo") return hats.map((hat) => ({ name: hatName(hat), tier, role: role(lenses[0]) }));
-  if (!grouped) return lenses.map((lens) => ({ name: lens.name, tier, role: role(lens) }));
+function roleOf(lens: Lens | undefined): string {
+  const looks = lens
+    ? ` Your lens: ${described(lens)}. It decides what you look at, so say what only this profession would notice.`
+    : "";
+  return `You are in a Six Thinking Hats meeting.${looks} The hat decides how you look at it.`;
+}
+
+export function membersOf({ mode, lenses, hats, inSubGroups }: Agenda, tier: Seat["tier"]): Seat[] {
+  if (mode === "solo") return hats.map((hat) => ({ name: hatName(hat), tier, role: roleOf(lenses[0]) }));
+  if (!inSubGroups) return lenses.map((lens) => ({ name: lens.name, tier, role: roleOf(lens) }));
   return [...groupBy(lenses, ({ group }) => group)].map(([group, own]) => ({
     name: groupName(group),
     tier,
@@ -25,27 +32,29 @@ export function membersOf({ mode, lenses, hats, grouped }: Agenda, tier: Seat["t
   }));
 }
 
-type Phase = Omit<Ask<unknown>, "shape" | "check">;
+function faultInSections(sections: { lens: string }[], seat: Seat, { lenses }: Agenda): string | undefined {
+  const own = lenses.filter(({ group }) => groupName(group) === seat.name);
+  const missing = own.find(({ name }) => !sections.some(({ lens }) => slug(lens) === slug(name)));
+  if (missing) return `there was no section for ${missing.name}`;
+  return sections.length > own.length ? "there were more sections than lenses" : undefined;
+}
 
-export async function hear(room: Meeting, key: string, seats: Seat[], agenda: Agenda, phase: Phase): Promise<Heard[]> {
-  if (!agenda.grouped) {
-    const voices = await room.fanOut(key, seats, { ...phase, shape: contribution, turns: agenda.turns });
+type Terms = Pick<Ask<unknown>, "round" | "prompt" | "continues" | "optional">;
+
+/** One round of contributions, from single members or from sub-groups. */
+export async function hear(room: Meeting, key: string, seats: Seat[], agenda: Agenda, terms: Terms): Promise<Heard[]> {
+  const ask = { ...terms, turns: agenda.turns, graceMs: agenda.graceMs };
+  if (!agenda.inSubGroups) {
+    const voices = await room.fanOut(key, seats, { ...ask, shape: contribution });
     return voices.map((seat) => {
       const { contribution: text, stance, because: position, findings } = seat.answer;
       return { seat, text, findings, stands: [{ seat: seat.name, stance, position }] };
     });
   }
   const voices = await room.fanOut(key, seats, {
-    ...phase,
+    ...ask,
     shape: groupContribution,
-    turns: agenda.turns,
-    check({ sections }, { name }) {
-      const own = agenda.lenses.filter(({ group }) => groupName(group) === name);
-      const missing = own.find((lens) => !sections.some((section) => slug(section.lens) === slug(lens.name)));
-      return missing
-        ? `there was no section for ${missing.name}`
-        : sections.length > own.length && "there were more sections than lenses";
-    },
+    check: ({ sections }, seat) => faultInSections(sections, seat, agenda),
   });
   return voices.map((seat) => ({
     seat,

@@ -1,122 +1,90 @@
 import { paragraphs, tagged } from "../../common/tagged.ts";
 import type { Meeting, Seat } from "../../meeting/types.ts";
 import { labelled } from "../../report/blocks.ts";
-import { CHAIR, unnamed } from "../../rounds/chair.ts";
 import { delivered, exchange, type Letter } from "../../rounds/peer-messages.ts";
-import type { Input } from "../mode.ts";
+import type { ChangeRead } from "../../rounds/read-in-parts.ts";
 import type { Agenda } from "./agenda.ts";
-import { hatTask, steering } from "./answers.ts";
+import { hatTask } from "./answers.ts";
+import type { Course, Phase } from "./course.ts";
 import { type Hat, hatName } from "./hats.ts";
 import { type Heard, hear } from "./members.ts";
-
-export type Phase = { round: string; heard: Heard[]; letters: Letter[]; summary: string };
-export type Course = { phases: Phase[]; changes: string[] };
+import { type Ahead, askChairToSteer, revised } from "./steer.ts";
 
 const REPLY_TASK =
   "Answer the members whose points you can correct, dispute or build on, still under this hat. Never repeat yourself. Sending no message is fine.";
 
-/** What one seat said in a phase, for the chair. */
-export const spokenIn = ({ heard, letters }: Pick<Phase, "heard" | "letters">, name: string): string =>
-  paragraphs(
-    heard.find(({ seat }) => seat.name === name)?.text,
-    ...letters.map(({ from, text }) => from === name && `To a peer: ${text}`),
-  );
+/** What one phase hands to the next. */
+type Carried = { seats: Seat[]; letters: Letter[]; synopsis: string; unnamedSynopsis: string; question: string };
 
-/** The hats all at once, each blind to the others. */
-export async function solo(room: Meeting, seats: Seat[], agenda: Agenda, { source, settings }: Input): Promise<Course> {
-  const prompt = (seat: Seat): string =>
-    hatTask(agenda.hats.find((hat) => hatName(hat) === seat.name) as Hat, agenda, source.packet.isChange);
-  const heard = await hear(room, "hats", seats, agenda, {
-    round: "The hats",
-    prompt,
-    graceMs: settings.huddle.grace_seconds * 1000,
-  });
-  return { phases: [{ round: "The hats", heard, letters: [], summary: "" }], changes: [] };
+function roundOf(hat: Hat, before: Phase[]): string {
+  const wasWorn = before.some(({ round }) => round === hatName(hat));
+  return wasWorn ? `${hatName(hat)}, second pass` : hatName(hat);
 }
 
-/** One hat at a time. A phased lens starts each phase afresh from the synopsis; a team member keeps its conversation. */
-export async function inPhases(
-  room: Meeting,
-  members: Seat[],
-  agenda: Agenda,
-  { source, settings }: Input,
-): Promise<Course> {
-  const team = agenda.mode === "team";
-  const graceMs = settings.huddle.grace_seconds * 1000;
-  const coming = [...agenda.hats];
-  const course: Course = { phases: [], changes: [] };
-  let seats = members;
-  let letters: Letter[] = [];
-  let [synopsis, unnamedSynopsis, question] = ["", "", ""];
-  let greenAgain = false;
+/** A phased lens starts each phase afresh from the synopsis. A team member keeps its conversation. */
+function wearHat(read: ChangeRead, agenda: Agenda, hat: Hat, before: Phase[], carried: Carried): Promise<Heard[]> {
+  const { seats, letters, synopsis, question } = carried;
+  const round = roundOf(hat, before);
+  const isTeam = agenda.mode === "team";
+  const isFirst = before.length === 0;
+  // The chair can skip any phase but the first, so a change is searched for defects there, whatever its hat.
+  const seeksDefects = agenda.isChange && (isFirst || hat === "black");
+  const task = paragraphs(
+    tagged("question", question),
+    hatTask(hat, agenda, seeksDefects),
+    question && "Answer the chair's <question> too.",
+    !isFirst && "Add only what is new.",
+  );
+  return hear(seeksDefects ? read.room : read.aside, round, seats, agenda, {
+    round,
+    prompt: ({ name }) => paragraphs(isTeam ? delivered(letters, name) : tagged("synopsis", synopsis), task),
+    continues: isTeam,
+    optional: !isFirst,
+  });
+}
 
-  for (let hat = coming.shift(); hat; hat = coming.shift()) {
-    const again = course.phases.some(({ round }) => round === hatName(hat));
-    const round = again ? `${hatName(hat)}, second pass` : hatName(hat);
-    const task = paragraphs(
-      hatTask(hat, agenda, source.packet.isChange),
-      question && `The chair asks: ${question}`,
-      course.phases.length > 0 && "Add only what is new.",
-    );
-    const prompt = ({ name }: Seat): string =>
-      paragraphs(team ? delivered(letters, name) : tagged("synopsis", synopsis), task);
-    const heard = await hear(room, round, seats, agenda, {
-      round,
-      prompt,
-      graceMs,
-      continues: team,
-      optional: course.phases.length > 0,
-    });
+/** Members of a team answer their peers. One who missed this phase keeps its seat for the next. */
+async function answerPeers(
+  room: Meeting,
+  { lenses, graceMs }: Agenda,
+  { round, heard }: Pick<Phase, "round" | "heard">,
+  seats: Seat[],
+): Promise<Pick<Carried, "seats" | "letters">> {
+  const groupOf = (seat: Seat): number => lenses.find(({ name }) => name === seat.name)?.group ?? 0;
+  const present = heard.map(({ seat, text }) => ({ seat, said: text, group: groupOf(seat) }));
+  const terms = { round: `${round}, messages`, task: REPLY_TASK, graceMs };
+  const talk = await exchange(room, `${round}/messages`, present, terms);
+  return { ...talk, seats: seats.map((seat) => talk.seats.find(({ name }) => name === seat.name) ?? seat) };
+}
+
+/** One hat at a time. After each, the chair sums up and may change the agenda. */
+export async function meetInPhases(read: ChangeRead, members: Seat[], agenda: Agenda): Promise<Course> {
+  const { aside } = read;
+  const phases: Phase[] = [];
+  const changes: string[] = [];
+  let ahead: Ahead = { hats: agenda.hats, hasAddedGreen: false };
+  let carried: Carried = { seats: members, letters: [], synopsis: "", unnamedSynopsis: "", question: "" };
+
+  while (ahead.hats[0]) {
+    const hat = ahead.hats[0];
+    ahead = { ...ahead, hats: ahead.hats.slice(1) };
+    const round = roundOf(hat, phases);
+    const heard = await wearHat(read, agenda, hat, phases, carried);
     if (heard.length === 0) continue;
 
-    if (team) {
-      const present = heard.map(({ seat, text }) => ({
-        seat,
-        said: text,
-        group: agenda.lenses.find(({ name }) => name === seat.name)?.group ?? 0,
-      }));
-      const talk = await exchange(room, `${round}/messages`, present, {
-        round: `${round}, messages`,
-        task: REPLY_TASK,
-        graceMs,
-      });
-      seats = seats.map((seat) => talk.seats.find(({ name }) => name === seat.name) ?? seat);
-      letters = talk.letters;
-    }
+    const talk = agenda.mode === "team" ? await answerPeers(aside, agenda, { round, heard }, carried.seats) : carried;
+    const phase = { round, heard, letters: talk.letters };
+    const steered = await askChairToSteer(aside, members, phase, ahead, carried.unnamedSynopsis);
+    phases.push({ ...phase, summary: steered?.summary ?? "" });
+    carried = { ...carried, ...talk, question: "" };
+    if (!steered) continue;
 
-    // One key for all phases, so that a label means the same member throughout the synopsis.
-    const masks = unnamed(
-      room,
-      "members",
-      members.map(({ name }) => ({ seat: name, text: spokenIn({ heard, letters }, name) })),
-    );
-    const ahead = coming.length ? `Still to come: ${coming.map(hatName).join(", ")}.` : "No hat is left on the agenda.";
-    const brief = paragraphs(
-      tagged("synopsis", unnamedSynopsis),
-      masks.text,
-      `You wear the Blue hat. That was the ${round}. ${ahead} Sum it up and steer.`,
-    );
-    const steered = (await room.ask(`${round}/chair`, CHAIR, { round, shape: steering, prompt: () => brief, turns: 1 }))
-      ?.answer;
-    const named = masks.restore(steered);
-    course.phases.push({ round, heard, letters, summary: named?.summary ?? "" });
-    room.progress(round, labelled(round, named?.summary ?? ""));
-    [unnamedSynopsis, synopsis, question] = [
-      steered?.synopsis ?? unnamedSynopsis,
-      named?.synopsis ?? synopsis,
-      named?.question ?? "",
-    ];
-
-    const skipped = coming.splice(
-      0,
-      named?.next === "conclude" ? coming.length : Number(named?.next === "skip the next hat"),
-    );
-    if (skipped.length) course.changes.push(`Skipped the ${skipped.map(hatName).join(", ")}: ${named?.why}`);
-    if (named?.next === "second green pass" && !greenAgain) {
-      greenAgain = true;
-      coming.push("green");
-      course.changes.push(`Added a pass for the Green hat: ${named.why}`);
-    }
+    const { summary, synopsis, unnamedSynopsis, question } = steered;
+    aside.progress(round, labelled(round, summary));
+    carried = { ...carried, synopsis, unnamedSynopsis, question };
+    const revision = revised(ahead, steered);
+    ahead = revision.ahead;
+    if (revision.note) changes.push(revision.note);
   }
-  return course;
+  return { phases, changes };
 }

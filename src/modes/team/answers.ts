@@ -1,40 +1,20 @@
 import * as z from "zod";
-import { findingsField, withFindings } from "../../findings/schema.ts";
-import { confidence, points, required, titledFields } from "../../meeting/answer-fields.ts";
-import { shape } from "../../meeting/answer-schema.ts";
+import { paragraphs } from "../../common/tagged.ts";
+import { FINDING_RULES, findingsField, withFindings } from "../../findings/schema.ts";
+import { choice, confidence, points, required, titledFields } from "../../meeting/answer-fields.ts";
+import { type Shape, shape } from "../../meeting/answer-schema.ts";
 import type { Seat } from "../../meeting/types.ts";
+import type { Packet } from "../../packet/packet.ts";
 import { CHAIR } from "../../rounds/chair.ts";
 import { closingShape } from "../../rounds/closing-schema.ts";
+import { followsField } from "../../rounds/followed.ts";
+import { CHANGE_STANCES } from "../../rounds/stances.ts";
 
 export const LEAD: Seat = {
   ...CHAIR,
   name: "Lead",
   role: "You lead a small team that investigates this repository. You split the work and judge what comes back. You do none of it yourself. Where members are shown under labels such as Voice-A, refer to them only by those exact labels.",
 };
-
-export const split = shape({
-  name: "submit_team",
-  description: "The team and its scopes.",
-  schema: z.object({
-    mission: required("What must be found out, in one sentence."),
-    members: z
-      .array(
-        z.object({
-          name: required("Its scope, in one to three words."),
-          brief: required(
-            "All that it needs in order to start, and what it must leave to the others. At most 80 words.",
-          ),
-          tasks: z.array(z.string()).min(1).max(6).describe("One to six, each with a clear result."),
-        }),
-      )
-      .min(1)
-      .max(4)
-      .describe("One to four."),
-  }),
-});
-
-export const SPLIT_TASK =
-  "Split the <topic>, or the thread itself if there is none, into scopes that do not overlap. A review splits into design, security, performance and tests; a bug into competing hypotheses; a feature into layers. Small or strictly ordered work gets one member. You may list files to find the seams, but do not investigate.";
 
 const reported = z.object({
   findings: findingsField,
@@ -45,25 +25,43 @@ const reported = z.object({
   confidence,
 });
 
-export const report = shape({
-  name: "submit_report",
-  description: "Your report to the lead.",
-  schema: reported,
-  words: (answer) =>
-    withFindings(
-      { tags: [`${answer.confidence} confidence`], lead: answer.result, rest: titledFields(reported, answer) },
-      answer.findings,
-    ),
+const opinion = z.object({
+  stance: choice(CHANGE_STANCES, "What should happen to the change. rethink: its approach itself is wrong."),
+  because: z.string().describe("Why that stance, in one short sentence."),
 });
 
-export const MEMBER_RULES =
+export type MemberReport = z.infer<typeof reported> & Partial<z.infer<typeof opinion>>;
+
+const reportShape = (schema: z.ZodType): Shape<MemberReport> => ({
+  name: "submit_report",
+  description: "Your report to the lead.",
+  schema: schema as z.ZodType<MemberReport>,
+  words(answer) {
+    const tags = [answer.stance ?? [], `${answer.confidence} confidence`].flat();
+    const rest = [answer.because ?? "", ...titledFields(reported, answer)];
+    return withFindings({ tags, lead: answer.result, rest }, answer.findings);
+  },
+});
+
+export const reportOnQuestion = reportShape(reported);
+export const reportOnChange = reportShape(reported.extend(opinion.shape));
+
+const MEMBER_RULES =
   "Dig with the repository tools, and stay in your scope. When you discover something that another member could use, put it on the whiteboard at once, in the same turn as your next look. A finding is a defect, or the cause that was asked for, and quotes the code that shows it. Not being able to look is different from finding nothing: say which it was. Never guess at what only a person can answer.";
+
+export const memberTask = ({ isChange }: Packet): string =>
+  paragraphs(
+    MEMBER_RULES,
+    isChange &&
+      `Besides your tasks, review the change, and report a real defect even outside your scope. ${FINDING_RULES}`,
+  );
 
 export const result = closingShape("submit_result", "Your rulings and the team's result.", {
   headline: required("The answer, in at most ten words."),
   answer: required("The answer and the evidence that carries it, in at most 90 words."),
+  follows: followsField,
   ruled_out: points("Ruled out", "Each hypothesis, and by what."),
-  actions: points("Recommended actions", "In order. At most four."),
+  actions: points("Recommended actions", "In order, and none that only repeats a finding's fix. At most four."),
   questions: points("Open questions", "What only a person can answer. At most three."),
   send_back: z
     .string()
@@ -72,9 +70,6 @@ export const result = closingShape("submit_result", "Your rulings and the team's
     ),
   follow_up: z.string().describe('What that member must find out, or "".'),
 });
-
-export const RESULT_TASK =
-  "Say what became of each <dissent>, then give the result. Here a finding may also be the cause that was asked for, in code that no change touched. Where a member could not look, do not conclude that nothing is there.";
 
 export const guidance = shape({
   name: "submit_guidance",

@@ -1,111 +1,85 @@
-import { slug } from "../../common/names.ts";
 import { paragraphs, tagged } from "../../common/tagged.ts";
 import { count } from "../../common/text.ts";
-import { ground } from "../../findings/ground.ts";
 import { titledFields } from "../../meeting/answer-fields.ts";
-import type { AnswerOf } from "../../meeting/answer-schema.ts";
-import type { Seat, Voice } from "../../meeting/types.ts";
-import { folded, md, section } from "../../report/blocks.ts";
+import type { Ask, Seat, Voice } from "../../meeting/types.ts";
+import { folded, type Inline, md, section } from "../../report/blocks.ts";
+import { mostSayRethink } from "../../rounds/followed.ts";
 import { readInParts } from "../../rounds/read-in-parts.ts";
-import { synthesise } from "../../rounds/synthesise.ts";
+import { tally } from "../../rounds/stances.ts";
 import type { Run } from "../mode.ts";
-import { guidance, LEAD, MEMBER_RULES, RESULT_TASK, report, result, SPLIT_TASK, split } from "./answers.ts";
+import { guidance, type MemberReport, memberTask, reportOnChange, reportOnQuestion, result } from "./answers.ts";
+import { type Concluded, conclude, type Investigation } from "./conclude.ts";
+import { membersOf, splitWork } from "./split.ts";
 import { Whiteboard } from "./whiteboard.ts";
 
 const TURNS = 10;
+const ROUND = "Members' reports";
 
-type Reporter = Voice<AnswerOf<typeof report>>;
+type Digging = Pick<Ask<MemberReport>, "shape" | "turns" | "news">;
+
+/** The lead may send one member back, once. If that or the second conclusion fails, the first stands. */
+async function concludeWithFollowUp(
+  investigation: Investigation,
+  reports: Voice<MemberReport>[],
+  digging: Digging,
+): Promise<Concluded> {
+  const first = await conclude(investigation, "result", reports);
+  const member = reports.find(({ name }) => name === first.answer?.send_back);
+  if (!first.answer || !member) return first;
+
+  const task = paragraphs(
+    tagged("follow_up", first.answer.follow_up),
+    "The lead sends you back to find out the <follow_up>. Report only what is new.",
+  );
+  const ask = { ...digging, round: "Follow-up", prompt: () => task };
+  const followUp = await investigation.read.aside.ask("follow-up", member, ask);
+  if (!followUp) return first;
+  const final = await conclude(investigation, "final result", [...reports, followUp], "Nobody can be sent back now.");
+  return final.answer ? final : first;
+}
+
+/** "Could not look" must not pass for "found nothing". */
+function healthOf(name: string, hasReported: boolean, skippedCalls: number): Inline {
+  const skipped = skippedCalls > 0 ? `${count(skippedCalls, "skipped call")}, listed below` : "skipped calls: none";
+  if (!hasReported) return md`**${name}** (degraded, dropped out) · ${skipped}`;
+  return skippedCalls > 0 ? md`**${name}** (degraded) · ${skipped}` : md`**${name}** · ${skipped}`;
+}
 
 /** A lead splits an investigation among members, who dig in parallel and share a whiteboard. */
-export const team: Run = async (meeting, { source, earlierFindings }) => {
-  const planning = meeting.within("split", {
-    context: [source.packet.brief],
-    tools: [...source.tools.filter(({ name }) => name === "list_files"), split],
-  });
-  const [lead] = await planning.fanOut("split", [LEAD], {
-    round: "Splitting the work",
-    shape: split,
-    turns: 2,
-    prompt: () => SPLIT_TASK,
-    check: ({ members }) =>
-      new Set([LEAD, ...members].map(({ name }) => slug(name))).size <= members.length && "two seats had the same name",
-  });
-  const plan = (lead as Voice<AnswerOf<typeof split>>).answer;
-  const members = plan.members.map(({ name, brief, tasks }): Seat => {
-    const peers = plan.members.flatMap((peer) => (peer.name === name ? [] : peer.name)).join(", ");
-    const role = `You are "${name}", on a team whose mission is: ${plan.mission}${peers && `\nYour peers: ${peers}.`}`;
-    return {
-      name,
-      tier: "deep",
-      role: paragraphs(role, brief, tasks.map((task, index) => `${index + 1}. ${task}`).join("\n")),
-    };
-  });
+export const team: Run<"team"> = async (meeting, { source, earlierFindings }) => {
+  const plan = await splitWork(meeting, source);
+  const members = membersOf(plan);
+  const board = new Whiteboard(plan);
+  const shape = source.packet.isChange ? reportOnChange : reportOnQuestion;
+  const read = await readInParts(meeting, source, members, [...board.tools, shape, guidance, result]);
+  board.open(read.aside);
 
-  const board = new Whiteboard();
-  const { room, briefed, raised } = await readInParts(meeting, source, members, [
-    ...board.tools,
-    report,
-    guidance,
-    result,
-  ]);
-  board.open(room, plan);
-  const digging = { shape: report, turns: TURNS, news: (seat: Seat, key: string) => board.news(seat, key) };
-  const reports = await room.fanOut("dig", members.map(briefed), {
+  const digging = { shape, turns: TURNS, news: (seat: Seat, key: string) => board.news(seat, key) };
+  const reports = await read.room.fanOut("dig", members.map(read.briefed), {
     ...digging,
-    round: "Members' reports",
-    prompt: () => MEMBER_RULES,
+    round: ROUND,
+    prompt: () => memberTask(source.packet),
   });
+  const investigation = { read, source, plan, earlierFindings };
+  const { answer, findings, settled, dissent, stands } = await concludeWithFollowUp(investigation, reports, digging);
 
-  const conclude = async (key: string, heard: Reporter[], task: string) =>
-    synthesise(room, source, key, {
-      shape: result,
-      chair: LEAD,
-      task: paragraphs(
-        tagged("mission", plan.mission),
-        reports.length < members.length && "A member dropped out, so part of the mission was not looked at.",
-        task,
-      ),
-      statements: reports.map(({ name }) => {
-        const own = heard.flatMap(({ name: seat, answer: { findings: _, ...answer } }) =>
-          seat === name ? JSON.stringify(answer, null, 1) : [],
-        );
-        return { seat: name, text: paragraphs(...own, ...room.skipped(name).map((call) => `Could not look: ${call}`)) };
-      }),
-      objections: heard.flatMap(({ name, answer }) => answer.disputes.map((words) => ({ seat: name, words }))),
-      claims: await ground(room.within(key), source, [
-        ...raised,
-        ...heard.map(({ name, answer }) => ({ seat: name, findings: answer.findings, blind: false })),
-      ]),
-      earlierFindings,
-    });
-
-  let judged = await conclude("result", reports, RESULT_TASK);
-  const { send_back, follow_up = "" } = judged.answer ?? {};
-  const sentBack = reports.find(({ name }) => name === send_back);
-  const prompt = (): string => `The lead sends you back: ${follow_up}\nReport only what is new.`;
-  const second = sentBack && (await room.ask("follow-up", sentBack, { ...digging, round: "Follow-up", prompt }));
-  if (second) {
-    const final = await conclude("final result", [...reports, second], `${RESULT_TASK} Nobody can be sent back now.`);
-    if (final.answer) judged = final;
-  }
-
-  const { answer, refuted: _, ...rest } = judged;
-  const health = members.map(({ name }) => {
-    const calls = room.skipped(name).length;
-    const dropped = !reports.some((voice) => voice.name === name);
-    const skipped = calls ? `${count(calls, "skipped call")}, listed below` : "skipped calls: none";
-    return md`**${name}**${dropped || calls ? md` (degraded${dropped ? md`, dropped out` : ""})` : ""} · ${skipped}`;
-  });
+  const reporters = reports.map(({ name }) => name);
+  const health = members.map(({ name }) => healthOf(name, reporters.includes(name), meeting.skipped(name).length));
   return {
-    ...rest,
     headline: answer?.headline ?? "no result from the lead",
-    method: "team investigation",
+    tally: tally(stands),
+    method: "each in its own scope, sharing notes",
     lead: answer ? [answer.answer] : [],
-    blocks: answer ? titledFields(result.schema, answer) : [{ round: "Members' reports" }],
+    blocks: answer ? titledFields(result.schema, answer) : [{ round: ROUND }],
     closing: [
       section("Members", { list: health }),
       folded("Whiteboard", ...board.blocks()),
       "`/council --plain` retells this for someone who is not an engineer.",
     ],
+    findings,
+    settled,
+    dissent,
+    ...(stands.length > 0 && { stands }),
+    objects: mostSayRethink(stands.map(({ stance }) => stance)),
   };
 };

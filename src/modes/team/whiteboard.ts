@@ -2,14 +2,14 @@ import * as z from "zod";
 import { getOrCreate } from "../../common/get-or-create.ts";
 import { slug } from "../../common/names.ts";
 import { paragraphs, tagged } from "../../common/tagged.ts";
-import type { AnswerOf, Tool } from "../../meeting/answer-schema.ts";
+import type { Tool } from "../../meeting/answer-schema.ts";
 import type { Meeting, Seat } from "../../meeting/types.ts";
 import { type Block, labelled, md } from "../../report/blocks.ts";
-import { guidance, LEAD, type split } from "./answers.ts";
+import { guidance, LEAD } from "./answers.ts";
+import type { Plan } from "./split.ts";
 
 const MAX_QUESTIONS = 2;
 
-type Plan = AnswerOf<typeof split>;
 type Entry = { key: string; from: string; kind: "note" | "message" | "decision"; to?: string; text: string };
 
 const short = z.string().trim().min(1).max(800);
@@ -25,7 +25,7 @@ const schemas = {
 export class Whiteboard {
   #entries: Entry[] = [];
   #seen = new Map<string, Set<string>>();
-  #plan: Plan = { mission: "", members: [] };
+  readonly #plan: Plan;
   #room?: Meeting;
 
   readonly tools = [
@@ -47,9 +47,13 @@ export class Whiteboard {
     } satisfies Tool<z.infer<typeof schemas.message>>,
   ] as Tool[];
 
-  open(room: Meeting, plan: Plan): void {
-    this.#room = room;
+  constructor(plan: Plan) {
     this.#plan = plan;
+  }
+
+  /** A room is made with the board's tools, so the board learns of it afterwards. */
+  open(room: Meeting): void {
+    this.#room = room;
     room.progress("whiteboard", ...this.blocks());
   }
 
@@ -108,10 +112,9 @@ export class Whiteboard {
         tagged("message", question, { from }),
         "Answer this member.",
       );
-    const decision = (
-      await this.#room?.ask(key, LEAD, { round: "A member's question", shape: guidance, prompt, turns: 0 })
-    )?.answer.decision;
-    if (!decision) throw new Error("The lead did not answer.");
+    const lead = await this.#room?.ask(key, LEAD, { round: "A member's question", shape: guidance, prompt, turns: 0 });
+    if (!lead) throw new Error("The lead did not answer.");
+    const { decision } = lead.answer;
     this.#add({ key: `${key}/answer`, from, kind: "decision", text: decision });
     return decision;
   }

@@ -1,7 +1,17 @@
 import * as z from "zod";
 import { points, required } from "../../meeting/answer-fields.ts";
-import { md } from "../../report/blocks.ts";
+import { type Inline, md } from "../../report/blocks.ts";
 import { conclusionShape, method, thoughtShape } from "./method.ts";
+
+const claim = z.object({
+  claim: required("One claim and its support."),
+  revises: z.int().describe("The number of the earlier claim that this corrects, or 0."),
+});
+
+function claimLine({ claim: text, revises }: z.infer<typeof claim>, index: number): Inline {
+  const isCorrection = revises > 0 && revises <= index;
+  return isCorrection ? md`*Corrects point ${revises}:* ${text}` : text;
+}
 
 export const analyze = method({
   title: "Analysis",
@@ -10,31 +20,13 @@ export const analyze = method({
   pool: { Analyst: "Follow one line of argument with care." },
   size: 1,
   sizes: [1, 1],
-  task: "Lay out the analysis in steps that each make one claim and give its support. When a later step shows that an earlier one was wrong, revise it openly.",
+  task: "Write the analysis as a numbered list of claims, each with its support. Where one corrects an earlier one, say so.",
   thought: thoughtShape(
     "submit_analysis",
-    {
-      steps: z
-        .array(
-          z.object({
-            claim: required("One claim and its support."),
-            revises: z.int().describe("The number of the earlier step that this corrects, or 0."),
-          }),
-        )
-        .min(1),
-    },
-    {
-      more: ({ steps }) => [
-        {
-          list: steps.map(({ claim, revises }, index) =>
-            revises > 0 && revises <= index ? md`*Revises step ${revises}:* ${claim}` : claim,
-          ),
-          style: "numbers",
-        },
-      ],
-    },
+    { claims: z.array(claim).min(1) },
+    { more: ({ claims }) => [{ list: claims.map(claimLine), style: "numbers" }] },
   ),
-  chairTask: "Check the analysis step by step, and say what follows from it.",
+  chairTask: "Check each claim of the analysis, and say what follows from it.",
   conclusion: conclusionShape(
     "submit_conclusion",
     "The conclusion and its main support, in at most 80 words.",
@@ -42,7 +34,7 @@ export const analyze = method({
     {
       weak: points(
         "The chair's own doubts",
-        "Steps that do not hold, or that rest on a guess. Empty if there are none.",
+        "Claims that do not hold, or that rest on a guess. Empty if there are none.",
       ),
     },
   ),

@@ -7,12 +7,14 @@ const POOL = {
   "User Advocate": { kind: "user", looks: "Start from one real person's day, and what they are trying to get done." },
   Contrarian: { kind: "challenger", looks: "Suppose that what everyone here takes for granted is wrong." },
   Futurist: { kind: "time", looks: "Stand five years on, with today's trends played out, and look back." },
-  Operator: { kind: "technical", looks: "Think as the one who must run it and repair it at night." },
+  Operator: { kind: "technical", looks: "Be the one who must run it and repair it at night." },
   Economist: { kind: "business", looks: "Follow the incentives, the costs and who bears them." },
   Minimalist: { kind: "technical", looks: "Solve it by taking something away." },
   Historian: { kind: "time", looks: "Find where this was tried before, and why it ended as it did." },
-  Competitor: { kind: "business", looks: "Think as the rival who wants to make this irrelevant." },
+  Competitor: { kind: "business", looks: "Be the rival who wants to make this irrelevant." },
 };
+
+const KINDS_SEATED = 3;
 
 type Name = keyof typeof POOL;
 
@@ -20,8 +22,10 @@ type Name = keyof typeof POOL;
 function pick(picked: string[], size: number): string[] {
   const candidates = unique([...picked, ...Object.keys(POOL)]) as Name[];
   const seats = [candidates.find((name) => POOL[name].kind === "challenger") as Name];
-  for (const name of candidates)
-    if (seats.length < 3 && !seats.some((seat) => POOL[seat].kind === POOL[name].kind)) seats.push(name);
+  for (const name of candidates) {
+    const isNewKind = seats.every((seat) => POOL[seat].kind !== POOL[name].kind);
+    if (isNewKind && seats.length < KINDS_SEATED) seats.push(name);
+  }
   return unique([...seats, ...candidates]).slice(0, size);
 }
 
@@ -44,7 +48,8 @@ export const brainstorm = method({
     risk: prose("Hidden risk", "One sentence."),
     provocation: prose("Provocation", "One uncomfortable question."),
   }),
-  chairTask: "Listing the ideas is not a synthesis. Find what none of the voices could see alone.",
+  chairTask:
+    "Listing the ideas is not a synthesis. Find what none of the voices could see alone, and let no field repeat another.",
   conclusion: conclusionShape(
     "submit_insights",
     "The recommendation, in at most 60 words.",

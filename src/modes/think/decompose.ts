@@ -14,14 +14,13 @@ type Part = { name: string; needs: string[] };
 
 const needsOf = (parts: Part[]): Needs<string> => new Map(parts.map(({ name, needs }) => [name, needs]));
 
-function fault(parts: Part[]): string | false | undefined {
+function faultIn(parts: Part[]): string | undefined {
   const needs = needsOf(parts);
   const unknown = parts.flatMap((each) => each.needs).find((name) => !needs.has(name));
   const [cycle] = cycles(needs);
   if (needs.size < parts.length) return "two parts had the same name";
-  return unknown
-    ? `a part needed "${unknown}", which is not a part`
-    : cycle && `these parts waited on each other: ${cycle.join(", ")}`;
+  if (unknown !== undefined) return `a part needed "${unknown}", which is not a part`;
+  return cycle && `these parts waited on each other: ${cycle.join(", ")}`;
 }
 
 export const decompose = method({
@@ -78,14 +77,15 @@ export const decompose = method({
       hidden: points("Hidden complexity", "At most three."),
     },
   ),
-  check: ({ parts }) => fault(parts),
+  check: ({ parts }) => faultIn(parts),
   blocks({ parts }) {
     const needs = needsOf(parts);
     const tasks = ordered(needs).flatMap((name) => parts.filter((each) => each.name === name));
+    const longest = criticalPath(needs);
     return [
       { list: tasks.map(({ name, scope, shown_by }) => md`**${name}:** ${scope} *(${shown_by})*`), style: "tasks" },
       { graph: parts.flatMap(({ name, needs }) => needs.map((need): [string, string] => [need, name])) },
-      md`**Critical path:** ${joined(criticalPath(needs), " → ")}`,
+      longest.length > 1 ? md`**Critical path:** ${joined(longest, " → ")}` : "",
     ];
   },
 });

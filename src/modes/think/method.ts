@@ -1,15 +1,26 @@
 import * as z from "zod";
+import { clip } from "../../common/text.ts";
 import { confidence, required, titledFields } from "../../meeting/answer-fields.ts";
 import type { Shape } from "../../meeting/answer-schema.ts";
+import type { Voice } from "../../meeting/types.ts";
 import type { Block } from "../../report/blocks.ts";
 import { closingShape, type Judgement } from "../../rounds/closing-schema.ts";
+import { followsField } from "../../rounds/followed.ts";
 import type { Stand } from "../../rounds/stances.ts";
+import type { Review } from "./review.ts";
 
-export type Thought = { stance: string; gist: string; confidence: string };
+const MAX_DETAIL = 16_000;
+
+/** What every method's seats answer. Those that review a change answer more. */
+export type Thought = { stance: string; gist: string; confidence: string } & Partial<Review>;
+
+type ThoughtShape<T> = Required<Shape<T>> & { schema: z.ZodObject };
+
 export type Conclusion = Judgement & {
   headline: string;
   answer: string;
   handoff: string;
+  follows: string[];
   confidence: string;
   irreconcilable: boolean;
 };
@@ -27,16 +38,19 @@ export type Method<T extends Thought = Thought, C extends Conclusion = Conclusio
   size: number;
   sizes: [min: number, max: number];
   task: string;
-  thought: Shape<T>;
+  thought: ThoughtShape<T>;
   chairTask: string;
   conclusion: Shape<C> & { schema: z.ZodObject };
   check?(conclusion: C): string | false | undefined;
   /** Shown between the answer and the conclusion's titled fields. */
   blocks?(conclusion: C): Block[];
   /** For answers that can be compared: code counts them, and an unsure chair gets more passes. */
-  counted?: boolean;
+  isCounted?: boolean;
+  /** Its seats report the defects of a change, and its chair rules on them. */
+  isReviewing?: boolean;
 };
 
+/** Checks a definition against its own answer types, which the shared code need not know. */
 export const method = <T extends Thought, C extends Conclusion>(definition: Method<T, C>): Method =>
   definition as unknown as Method;
 
@@ -44,7 +58,7 @@ export function thoughtShape<F extends z.ZodRawShape>(
   name: `submit_${string}`,
   fields: F,
   options: { stance?: string; more?(answer: z.infer<z.ZodObject<F>>): Block[] } = {},
-): Shape<Thought & z.infer<z.ZodObject<F>>> {
+): ThoughtShape<Thought & z.infer<z.ZodObject<F>>> {
   const schema = z.object({
     ...fields,
     gist: required("Your result, in one or two sentences."),
@@ -53,7 +67,7 @@ export function thoughtShape<F extends z.ZodRawShape>(
   });
   return {
     name,
-    description: "Your own thinking, done without seeing any other.",
+    description: "Your own answer, given without seeing any other.",
     schema: schema as never,
     words: (answer) => ({
       tags: [answer.stance, `${answer.confidence} confidence`],
@@ -73,11 +87,22 @@ export const conclusionShape = <F extends z.ZodRawShape>(
     ...fields,
     answer: required(answer),
     headline: required("The result, in at most ten words."),
-    handoff: z.string().describe(`For whoever thinks about this next, and has seen nothing of it: ${handoff}`),
+    follows: followsField,
+    handoff: z.string().describe(`For whoever works on this next, and has seen nothing of it: ${handoff}`),
     confidence,
     irreconcilable: z
       .boolean()
       .describe("Whether voices hold positions that cannot both be right, and the evidence does not settle it."),
   });
 
-export const standOf = (seat: string, { stance, gist }: Thought): Stand => ({ seat, stance, position: gist });
+export const standOf = ({ name, answer }: Voice<Thought>): Stand => ({
+  seat: name,
+  stance: answer.stance,
+  position: answer.gist,
+});
+
+/** A long answer loses detail, and never its result. Its findings reach the chair apart. */
+export function textOf({ answer }: Voice<Thought>): string {
+  const { stance, gist, confidence, findings: _, ...detail } = answer;
+  return `Result: ${stance}\n${gist}\nConfidence: ${confidence}\n${clip(JSON.stringify(detail, null, 1), MAX_DETAIL)}`;
+}

@@ -8,14 +8,22 @@ import { unstick } from "./unstick.ts";
 export const METHODS = { brainstorm, solve, decompose, unstick, analyze };
 export type MethodName = keyof typeof METHODS;
 
+export type ThinkFlag = MethodName | "think" | "size" | "team" | "stress" | "debate";
+export type ThinkFlags = Pick<Flags, ThinkFlag>;
+
 export const MAX_CHAIN = 3;
 const MAX_TEAM = 4;
 
-export const chainOf = (flags: Flags): MethodName[] =>
+export const chainOf = (flags: ThinkFlags): MethodName[] =>
   Object.keys(flags).filter((flag): flag is MethodName => flag in METHODS);
 
+function takesSize(name: MethodName, size: number): boolean {
+  const [least, most] = METHODS[name].sizes;
+  return size >= least && size <= most;
+}
+
 /** What to type instead, when these flags make no sense together. */
-export function refuseThinking(flags: Flags): string | undefined {
+export function refuseThinking(flags: ThinkFlags): string | undefined {
   const chain = chainOf(flags);
   const { size } = flags;
   if (flags.think && chain.length)
@@ -28,9 +36,7 @@ export function refuseThinking(flags: Flags): string | undefined {
     return `A brainstorming team has 2 to ${MAX_TEAM} members. Type \`--size ${MAX_TEAM}\`.`;
   if (flags.debate && chain.join() === "analyze")
     return "An analysis has one voice, which cannot debate. Type `/council --analyze --stress` to have it attacked.";
-  const fits = (name: MethodName): boolean =>
-    !size || (size >= METHODS[name].sizes[0] && size <= METHODS[name].sizes[1]);
-  if (size && !chain.some(fits))
+  if (size && !chain.some((name) => takesSize(name, size)))
     return "`--size` takes 2 to 5 with `--brainstorm`, and 3 to 5 with `--solve` or `--unstick`. Type one of those, or leave it out.";
   return undefined;
 }

@@ -5,7 +5,6 @@ import { choice } from "../../meeting/answer-fields.ts";
 import { shape } from "../../meeting/answer-schema.ts";
 import type { Meeting, Seat } from "../../meeting/types.ts";
 import { plan } from "../../rounds/chair.ts";
-import type { Flags } from "../mode.ts";
 import type { Method } from "./method.ts";
 import { MAX_CHAIN, METHODS, type MethodName } from "./methods.ts";
 
@@ -14,7 +13,7 @@ const askFirst = (when: string) =>
 
 const approach = shape({
   name: "submit_approach",
-  description: "How to think about this.",
+  description: "The method that suits this question.",
   schema: z.object({
     methods: z
       .array(choice(["brainstorm", "solve", "decompose", "unstick", "analyze"]))
@@ -29,20 +28,17 @@ export async function chooseChain(
   brief: string,
 ): Promise<{ chain: MethodName[]; why: string } | { question: string }> {
   const menu = Object.entries(METHODS).map(([name, { when }]) => `${name}: ${when}`);
-  const chosen = await plan(
-    meeting,
-    brief,
-    approach,
-    `Choose the method for the <topic>, or for the thread itself if there is none.\n${menu.join("\n")}`,
-  );
-  if (!chosen?.methods.length || chosen.ask_first.trim())
-    return { question: chosen?.ask_first.trim() || "What kind of help do you need?" };
+  const task = `Choose the method for the <topic>, or for the conversation itself if there is none.\n${menu.join("\n")}`;
+  const chosen = await plan(meeting, brief, approach, task);
+  if (!chosen) return { chain: ["analyze"], why: "The default, since the call that chooses a method failed." };
+  const question = chosen.ask_first.trim();
+  if (question || chosen.methods.length === 0) return { question: question || "What kind of help do you need?" };
   return { chain: unique(chosen.methods).slice(0, MAX_CHAIN), why: chosen.why };
 }
 
 const framing = shape({
   name: "submit_frame",
-  description: "The frame that every thinker will get.",
+  description: "The frame that every seat will get.",
   schema: z.object({
     frame: z.string().describe("At most 120 words. It hints at no answer."),
     seats: z.array(z.string()).describe("Exact names from the pool, the best first."),
@@ -50,30 +46,33 @@ const framing = shape({
   }),
 });
 
-export type Frame = { text: string; seats: Seat[] };
+function seatsOf({ pool, pick }: Method, size: number, suggested: string[]): Seat[] {
+  const names = Object.keys(pool);
+  const picked = suggested.filter((name) => names.includes(name));
+  const seated = pick?.(picked, size) ?? unique([...picked, ...names]).slice(0, size);
+  // Solvers must get identical requests, so a role never holds the seat's name.
+  return seated.map((name) => ({ name, tier: "heavy", role: `Your approach: ${pool[name]}` }));
+}
 
-export async function frame(
+/** Only the first method of a chain may ask back: a later one has the `handoff` to go on. */
+export async function planFrame(
   meeting: Meeting,
   method: Method,
   brief: string,
-  fed: string,
-  flags: Flags,
-): Promise<Frame | { question: string }> {
-  const [min, max] = method.sizes;
-  const size = Math.min(max, Math.max(min, flags.size ?? method.size));
-  const names = Object.keys(method.pool);
+  handoff: string,
+  askedSize = method.size,
+): Promise<{ frame: string; seats: Seat[] } | { question: string }> {
+  const [least, most] = method.sizes;
+  const size = Math.min(most, Math.max(least, askedSize));
+  const subject = handoff
+    ? "the <earlier_result>, in the light of the conversation"
+    : "the <topic>, or the conversation itself if there is none";
   const task = paragraphs(
-    tagged("earlier_result", fed),
-    `Frame ${fed ? "the <earlier_result>, in the light of the thread" : "the <topic>, or the thread itself if there is none"}. State ${method.frame}`,
-    `The pool, of which ${size} will sit: ${names.join(", ")}.`,
+    tagged("earlier_result", handoff),
+    `Frame ${subject}. State ${method.frame}`,
+    `The pool, of which ${size} will sit: ${Object.keys(method.pool).join(", ")}.`,
   );
   const planned = await plan(meeting, brief, framing, task);
-  if (planned?.ask_first.trim() && !fed) return { question: planned.ask_first };
-  const picked = planned?.seats.filter((name) => names.includes(name)) ?? [];
-  const seated = method.pick?.(picked, size) ?? unique([...picked, ...names]).slice(0, size);
-  // Solvers must get identical requests, so a role never holds the seat's name.
-  return {
-    text: planned?.frame ?? "",
-    seats: seated.map((name) => ({ name, tier: "heavy", role: `Your way of thinking: ${method.pool[name]}` })),
-  };
+  if (planned?.ask_first.trim() && !handoff) return { question: planned.ask_first };
+  return { frame: planned?.frame ?? "", seats: seatsOf(method, size, planned?.seats ?? []) };
 }

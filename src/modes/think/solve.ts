@@ -13,27 +13,27 @@ export const solve = method({
   pool: Object.fromEntries([1, 2, 3, 4, 5].map((number) => [`Solver ${number}`, SOLVER])),
   size: 3,
   sizes: [3, 5],
-  counted: true,
-  task: "Solve it. Give the steps that a reader needs in order to check you.",
+  isCounted: true,
+  task: "Solve it, and give a proof that a reader can check.",
   thought: thoughtShape(
     "submit_solution",
-    { steps: prose("Working", "Numbered steps, each of which can be checked.") },
+    { proof: prose("Proof", "The facts and calculations that establish the answer, for a reader to check.") },
     {
       stance: "The final answer alone, in exactly the form that the frame states.",
     },
   ),
   chairTask:
-    "Audit each chain step by step. The count is a signal and not a proof: a minority with tighter logic wins. If all are wrong, derive the answer from their sound parts.",
+    "Audit each proof. The <count> is a signal and not a proof: a minority with tighter logic wins. If all are wrong, derive the answer from their sound parts.",
   conclusion: conclusionShape(
     "submit_audit",
-    "The final answer, then the decisive step, in at most 80 words.",
+    "The final answer, then the fact that decides it, in at most 80 words.",
     "the answer and why it holds.",
     {
       audits: z.array(
         z.object({
           voice: z.string(),
           sound: z.boolean(),
-          note: z.string().describe("The step that fails, or the one that decides it."),
+          note: z.string().describe("The claim that fails, or the one that decides it."),
         }),
       ),
       own: z.boolean().describe("Whether no voice reached your answer, so that it is your own."),

@@ -4,6 +4,7 @@ import { choice, points, prose, required, titledFields } from "../../meeting/ans
 import { shape } from "../../meeting/answer-schema.ts";
 import type { Meeting, Seat } from "../../meeting/types.ts";
 import { type Block, section } from "../../report/blocks.ts";
+import { mostSayRethink } from "../../rounds/followed.ts";
 
 const ROUND = "Stress test";
 
@@ -34,8 +35,11 @@ export const attack = shape({
   words: (answer) => ({ tags: [answer.call], lead: answer.failure, rest: titledFields(schema, answer) }),
 });
 
-export async function stress(room: Meeting, conclusion: string): Promise<Block> {
+export type Stressed = { block: Block; saysRethink: boolean };
+
+export async function stress(room: Meeting, conclusion: string): Promise<Stressed> {
   const prompt = (): string => paragraphs(tagged("conclusion", conclusion), "Attack this conclusion.");
-  await room.fanOut("stress", ATTACKERS, { round: ROUND, shape: attack, prompt, optional: true });
-  return section(ROUND, { round: ROUND });
+  const voices = await room.fanOut("stress", ATTACKERS, { round: ROUND, shape: attack, prompt, optional: true });
+  const calls = voices.map(({ answer }) => answer.call);
+  return { block: section(ROUND, { round: ROUND }), saysRethink: mostSayRethink(calls) };
 }

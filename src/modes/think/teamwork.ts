@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { awaitAll } from "../../common/await-all.ts";
-import { paragraphs } from "../../common/tagged.ts";
+import { paragraphs, tagged } from "../../common/tagged.ts";
 import { shape } from "../../meeting/answer-schema.ts";
 import type { Meeting, Seat, Voice } from "../../meeting/types.ts";
 import { CHAIR, unnamed } from "../../rounds/chair.ts";
 import { delivered, exchange } from "../../rounds/peer-messages.ts";
-import type { Method, Thought } from "./method.ts";
+import { type Method, type Thought, textOf } from "./method.ts";
 
 export const gaps = shape({
   name: "submit_gaps",
@@ -21,46 +21,40 @@ export const withWildcard = (seats: Seat[]): Seat[] =>
     index === 0 ? { ...seat, name: `${seat.name} (wildcard)`, role: paragraphs(seat.role, WILDCARD) } : seat,
   );
 
+const BUILD_TASK = "Build on the others' ideas: extend one, join it to one of yours, or turn its flaw into a new idea.";
+const DEEPEN_TASK =
+  "Cluster all the ideas so far, and deepen the cluster that you believe in most, minding any <gaps> that the chair saw. Your ideas are now those clusters.";
+
+async function askChairForGaps(room: Meeting, { title }: Method, voices: Voice<Thought>[]): Promise<string[]> {
+  const statements = voices.map((voice) => ({ seat: voice.name, text: textOf(voice) }));
+  const masks = unnamed(room, "ideas", statements);
+  const prompt = (): string => paragraphs(masks.text, "Point at the gaps in these ideas. Add no idea.");
+  const chair = await room.ask("gaps", CHAIR, { round: title, shape: gaps, prompt });
+  return masks.restore(chair?.answer.gaps ?? []);
+}
+
 /** After the ideas that each had alone: build on the others', then cluster and deepen. */
 export async function buildTogether(
   room: Meeting,
   method: Method,
   voices: Voice<Thought>[],
-  textOf: (voice: Voice<Thought>) => string,
 ): Promise<Voice<Thought>[]> {
-  const masks = unnamed(
-    room,
-    "ideas",
-    voices.map((voice) => ({ seat: voice.name, text: textOf(voice) })),
-  );
-  const [{ seats, letters }, pointed] = await awaitAll([
-    exchange(
-      room,
-      "build",
-      voices.map((voice) => ({ seat: voice, said: textOf(voice) })),
-      {
-        round: `${method.title}: building on each other`,
-        task: "Build on the others' ideas: extend one, join it to one of yours, or turn its flaw into a new idea.",
-        atLeastOne: true,
-      },
-    ),
-    room.ask("gaps", CHAIR, {
-      round: method.title,
-      shape: gaps,
-      prompt: () => paragraphs(masks.text, "Point at the gaps in these ideas. Add no idea."),
-    }),
+  const members = voices.map((voice) => ({ seat: voice, said: textOf(voice) }));
+  const terms = { round: `${method.title}: building on each other`, task: BUILD_TASK, atLeastOne: true };
+  const [{ seats, letters }, questions] = await awaitAll([
+    exchange(room, "build", members, terms),
+    askChairForGaps(room, method, voices),
   ]);
-  const questions = masks.restore(pointed?.answer.gaps ?? []);
+  const task = paragraphs(
+    tagged("gaps", questions.join("\n")),
+    DEEPEN_TASK,
+    method.isReviewing && "Your findings are on file, so leave `findings` empty.",
+  );
   const deepened = await room.fanOut("deepen", seats, {
     round: `${method.title}: clustered and deepened`,
     shape: method.thought,
     optional: true,
-    prompt: ({ name }) =>
-      paragraphs(
-        delivered(letters, name),
-        questions.length > 0 && `The chair asks: ${questions.join(" ")}`,
-        "Cluster all the ideas so far, and deepen the cluster that you believe in most. Your ideas are now those clusters.",
-      ),
+    prompt: ({ name }) => paragraphs(delivered(letters, name), task),
   });
   return voices.map((voice) => deepened.find(({ name }) => name === voice.name) ?? voice);
 }

@@ -22,19 +22,19 @@ export const unstick = method({
     trap: prose("The trap", "The way of seeing it that keeps them stuck."),
     reframe: prose("Reframe", "The problem, stated anew."),
     obvious: prose("Now obvious", "One or two sentences."),
-    steps: points("Next steps", "One or two."),
+    actions: points("Next steps", "One or two."),
     distorts: prose("What this frame distorts", "One sentence."),
   }),
   chairTask:
     "Find the real trap, and the reframe or combination of reframes that gets them moving. Do not solve the problem.",
   conclusion: conclusionShape(
     "submit_way_out",
-    "The reframe that unlocks movement, in at most 60 words.",
+    "The new way of seeing it that gets them moving, in at most 60 words.",
     "the problem as it is now framed.",
     {
-      trap: prose("The real trap", "One or two sentences."),
-      step: prose("Next step", "One thing to do today."),
-      watch: prose("Watch", "The sign that this frame is wrong too."),
+      trap: prose("Why it is stuck", "One or two sentences."),
+      action: prose("Next step", "One thing to do today."),
+      watch: prose("Watch", "The sign that this way of seeing it is wrong too."),
     },
   ),
 });
