@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../../common/failure.ts";
 import { createAccessCheck } from "../../github/access.ts";
 import { writeOnce } from "../../github/client.ts";
@@ -12,6 +12,8 @@ import { Batches } from "./batches.ts";
 /** A job that starts within this time reacts by itself. */
 const START_MS = 500;
 const MAX_BURST_WAIT_MS = 500;
+/** A waiting delivery takes turns of the event loop to be accepted and read, and PGlite's queries give it none. */
+const QUIET_TURNS = 4;
 
 type Delivery = { id: string; name: string; payload: object };
 type Outcome = "ignored" | "queued" | "repeated";
@@ -48,8 +50,13 @@ export class Intake {
 
   /** Resolves when a burst of deliveries is over, or has gone on for long. GitHub will not wait, and a run can. */
   async awaitEndOfBurst(): Promise<void> {
-    const { burst } = this.#batches;
-    if (burst) await Promise.race([burst, sleep(MAX_BURST_WAIT_MS)]);
+    const deadline = Date.now() + MAX_BURST_WAIT_MS;
+    let quietTurns = 0;
+    while (quietTurns < QUIET_TURNS && Date.now() < deadline) {
+      const { burst } = this.#batches;
+      quietTurns = burst ? 0 : quietTurns + 1;
+      await (burst ? Promise.race([burst, sleep(MAX_BURST_WAIT_MS)]) : nextTurn());
+    }
   }
 
   async #store({ id, name, payload }: Delivery): Promise<Outcome> {
