@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { envFor } from "../stand-ins/model/credentials.ts";
 import { API_KEY, runAction } from "../support/processes.ts";
 import { finding } from "../support/shop.ts";
 import { answersOn, keepsAll, reviewerFinds, statusOf, useWorlds } from "../support/world.ts";
@@ -173,7 +174,18 @@ test("config-token reads a private parent, and nothing else", async () => {
   ]);
 });
 
-test("the input `provider` chooses where Claude runs", async () => {
+test.each(["bedrock", "vertex", "foundry"])("the bundle reviews on %s, with no Anthropic key", async (provider) => {
+  const world = await start({ answers: answers() });
+  const { COUNCIL_PROVIDER, ...variables } = envFor(world.model.url, provider);
+  const env = { ...variables, INPUT_PROVIDER: provider, "INPUT_ANTHROPIC-API-KEY": "" };
+  const { outputs } = await runAction(world, world.pull().comment("/council"), { env });
+  expect([outputs.state, new Set(world.model.calls.map((call) => call.provider))]).toEqual([
+    "blocked",
+    new Set([provider]),
+  ]);
+});
+
+test("a provider that does not exist is named, and no other stands in", async () => {
   const world = await start();
   const pull = world.pull();
   await runAction(world, pull.comment("/council"), { env: { INPUT_PROVIDER: "bedrok" } });
