@@ -10,6 +10,7 @@ import { type Payload, parseEvent, type Request } from "../pipeline/1-parse-even
 import { asFailure, giveUp } from "../pipeline/give-up.ts";
 import { handleRequest } from "../pipeline/handle-request.ts";
 import type { Result } from "../pipeline/services.ts";
+import type { Report } from "../report/report.ts";
 import { log } from "./log.ts";
 import { outputsOf, writeSummary } from "./outputs.ts";
 
@@ -49,7 +50,7 @@ async function run(request: Request, env: Env): Promise<Result> {
   const token = core.getInput("github-token", { required: true });
   const github = connectGitHub(request.repository, { token, baseUrl: process.env.GITHUB_API_URL });
   const configToken = core.getInput("config-token") || undefined;
-  let spentCents: number | undefined;
+  const reports: Report[] = [];
   try {
     return await handleRequest(request, {
       github,
@@ -59,18 +60,19 @@ async function run(request: Request, env: Env): Promise<Result> {
       configToken,
       onWarning: log.warning,
       onError: log.stack,
-      onReport(report) {
-        spentCents = report.minutes.cents;
-        return writeSummary(report);
-      },
+      onReport: (report) => void reports.push(report),
     });
   } catch (error) {
     log.stack(error);
+    const spentCents = reports.at(-1)?.minutes.cents;
     await giveUp(request, github, error, spentCents, configToken).catch(() =>
       log.warning("The failure could not be posted either."),
     );
     const { message, fix } = asFailure(error);
     return { end: "failed", notice: `${message} ${fix}` };
+  } finally {
+    // This comes last so that it does not hold up the review. It keeps a verdict that could not be posted.
+    for (const report of reports) await writeSummary(report);
   }
 }
 
