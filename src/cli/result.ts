@@ -23,7 +23,7 @@ const isAtLeast = (severity: Severity, least: Severity): boolean =>
   SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
 
 /** A finding outranks a gap in the review: either stops a hook, and the finding is what to fix first. */
-export function exitFor(result: PublicReport, failOn: Severity | undefined): Exit {
+function exitFor(result: PublicReport, failOn: Severity | undefined): Exit {
   const { findings, failure, state, unreviewed } = result;
   if (!failOn) return { code: failure ? 1 : 0 };
   const isFound = findings.some(({ severity, folded }) => !folded && isAtLeast(severity, failOn));
