@@ -2,10 +2,25 @@ import { cpus } from "node:os";
 import { printTable } from "../stage.ts";
 import { appRows } from "./app.ts";
 import { prsRows, pushRows } from "./growth.ts";
+import { largeRows } from "./large.ts";
+import { maskingRows } from "./masking.ts";
 import { modeRows } from "./modes.ts";
+import { providerRows } from "./providers.ts";
+import { searchRows } from "./search.ts";
 import { scaleRows, speedRows } from "./speed.ts";
 
-const GROUPS = { speed: speedRows, scale: scaleRows, push: pushRows, modes: modeRows, prs: prsRows, app: appRows };
+const GROUPS = {
+  speed: speedRows,
+  scale: scaleRows,
+  search: searchRows,
+  large: largeRows,
+  push: pushRows,
+  modes: modeRows,
+  prs: prsRows,
+  providers: providerRows,
+  masking: maskingRows,
+  app: appRows,
+};
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
 if (wanted.some((name) => !Object.hasOwn(GROUPS, name))) {

@@ -64,7 +64,7 @@ async function paced(trees, index, eventOf, answer = undefined) {
   const ms = Date.now() - startedAt;
   expectSuccess(result);
   await setting.close();
-  return { ms, calls: setting.model.calls, gaps: JSON.parse(result.outputs.report).minutes.gaps };
+  return { ms, calls: setting.model.calls, gaps: JSON.parse(result.outputs.report).gaps };
 }
 
 const commented =

@@ -1,12 +1,14 @@
 import { structuredPatch } from "diff";
 import { startApp } from "../../tests/support/app.ts";
 import { makeCheckout } from "../../tests/support/checkout.ts";
+import { plausible } from "../../tests/support/plausible.ts";
 import { runAction, runCli, runProgram } from "../../tests/support/processes.ts";
 import { treeChange } from "../stage.ts";
 import { CHANGES, expectSuccess, median, type Row, startSetting, treesOf, WITH_MEMORY } from "./setting.ts";
 
 const RUNS = 5;
-const GOALS = { express: [5, 140], axios: [5, 140], undici: [8] };
+/** Times the floor, and megabytes. */
+const GOALS = { express: [4, 140], axios: [4, 140], undici: [7], ws: [4], fastify: [4], eslint: [7] };
 const FLOOR =
   "for (const _ of [1, 2]) await (await fetch(process.argv[1], { headers: { authorization: 'token t' } })).text()";
 
@@ -35,6 +37,13 @@ async function typical(setting, way, runs = RUNS) {
   for (let run = 0; run < runs; run++) results.push(await review(setting, way));
   const of = (key) => results.map((result) => result[key]);
   return { ms: median(of("ms")), requests: Math.max(...of("requests")), megabytes: median(of("megabytes")) };
+}
+
+/** As real seats do, each first searches at both commits and reads a file. */
+function lookingAround({ after }) {
+  const searches = ["head", "base"].map((at) => ({ name: "search", input: { pattern: "timeout\\b", path: "", at } }));
+  const read = { name: "read_file", input: { path: Object.keys(after)[0], from_line: 1, to_line: 80, at: "head" } };
+  return (call) => (call.turn || call.seat === "Chair" ? plausible(call) : { tools: [...searches, read] });
 }
 
 const action = (setting) => async (event) => expectSuccess(await runAction(setting, event, { env: WITH_MEMORY }));
@@ -99,6 +108,12 @@ export async function speedRows(): Promise<Row[]> {
         note: `${files} files read`,
       },
     );
+
+    const asBefore = setting.model.answer;
+    setting.model.answer = lookingAround(trees);
+    const looking = await typical(setting, action(setting));
+    setting.model.answer = asBefore;
+    rows.push(timed("Action, with seats that search and read", looking.ms));
 
     const app = await startApp(setting);
     const served = await typical(setting, (event) => app.deliver(event).then(() => app.idle()));

@@ -5,7 +5,7 @@ import { withoutComments } from "../../src/common/text.ts";
 import { connectModels } from "../../src/model/connect.ts";
 import { startGitHub } from "../../tests/stand-ins/github/index.ts";
 import { startModel } from "../../tests/stand-ins/model/index.ts";
-import { deliver, liveModel, seatIn } from "../stage.ts";
+import { deliver, liveModel } from "../stage.ts";
 import { SCENES } from "./scenes.ts";
 
 // A reader such as `head` may leave early.
@@ -29,16 +29,16 @@ const file = new URL(`./answers/${name}.json`, import.meta.url);
 const turns = live ? {} : JSON.parse(readFileSync(file, "utf8"));
 
 const gh = await startGitHub();
-const replay = await startModel({ answer: ({ body }) => ({ tools: turns[seatIn(body)].shift() }) });
+const replay = await startModel({ answer: ({ seat }) => ({ tools: turns[seat].shift() }) });
 const ask = live ? liveModel() : connectModels({ ANTHROPIC_API_KEY: "replay", ANTHROPIC_BASE_URL: replay.url });
+
+const seatIn = ({ messages }) => /<seat:\w+ name=\\"(.*?)\\"\/>/.exec(JSON.stringify(messages[0]))[1];
 
 async function model(request, options) {
   const reply = await ask(request, options);
-  if (live && reply.content) {
+  if (live && reply.calls) {
     turns[seatIn(request)] ??= [];
-    turns[seatIn(request)].push(
-      reply.content.filter(({ type }) => type === "tool_use").map(({ name, input }) => ({ name, input })),
-    );
+    turns[seatIn(request)].push(reply.calls.map(({ name, input }) => ({ name, input })));
   }
   return reply;
 }
@@ -61,21 +61,21 @@ if (!live)
   console.log(
     "This is a replay: the real pipeline, on answers that a model once gave to its prompts.\nSet ANTHROPIC_API_KEY to use the live models.\n",
   );
-const { thread, commands } = SCENES[name](gh);
-console.log(`${thread.title}\n\n${thread.body}\n`);
+const { conversation, commands } = SCENES[name](gh);
+console.log(`${conversation.title}\n\n${conversation.body}\n`);
 for (const [index, command] of commands.entries()) {
   console.log(`> ${command}\n`);
   const id = `demo${index}`;
-  const { end } = await deliver(gh, thread.comment(command), {
+  const { end } = await deliver(gh, conversation.comment(command), {
     id,
     model,
     ...(!live && { credit: "replayed answers, so no models, time or cost" }),
   });
   if (end !== "verdict") process.exitCode = 1;
-  for (const { body } of [...(thread.reviews ?? []), ...thread.comments])
-    if (body.includes(`council:1 ${id} `)) show(body);
+  for (const { body } of [...(conversation.reviews ?? []), ...conversation.comments])
+    if (body.includes(` ${id} 1/`)) show(body);
 }
-for (const { path, line, comments } of thread.threads ?? []) {
+for (const { path, line, comments } of conversation.threads ?? []) {
   console.log(`── Thread on ${path}:${line} ──`);
   for (const { body } of comments) show(body);
 }

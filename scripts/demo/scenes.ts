@@ -1,6 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { PATIENT } from "../stage.ts";
 
 const SHOP = {
@@ -60,21 +57,12 @@ export async function charge(order: Order): Promise<string> {
 `,
 };
 
-/** The questions are real ones about Council, so the seats get its source to read. Replayed answers cite it as it was then. */
-function ownRepository(gh) {
-  const root = fileURLToPath(new URL("../..", import.meta.url));
-  const paths = readdirSync(join(root, "src"), { recursive: true }).filter((path) => path.endsWith(".ts"));
-  const files = paths.map((path) => [
-    `src/${path.replaceAll("\\", "/")}`,
-    readFileSync(join(root, "src", path), "utf8"),
-  ]);
-  return gh.repo("example/council", { ...Object.fromEntries(files), ...PATIENT });
-}
+const shop = (gh) => gh.repo("example/shop", { ...SHOP, ...PATIENT });
 
-/** Each scene opens a thread, and lists what is commented on it. */
+/** Each scene opens a conversation, and lists what is commented on it. */
 export const SCENES = {
   review: (gh) => ({
-    thread: gh.repo("example/shop", { ...SHOP, ...PATIENT }).pull({
+    conversation: shop(gh).pull({
       title: "Retry a charge when the gateway times out",
       body: "About 1 order in 200 is lost to a gateway timeout. This tries three times.",
       files: RETRY,
@@ -82,20 +70,20 @@ export const SCENES = {
     commands: ["/council"],
   }),
   huddle: (gh) => ({
-    thread: ownRepository(gh).issue({
-      title: "Should a killed run count at its full cap against the daily budget?",
-      body: "When an Action's runner dies, the run cannot record what it spent. `centsToday` in `src/run/history.ts` then counts it at its cap: $5 of the $20 that a thread has each day. A typical review costs a few cents, so four dead runners lock a pull request out for a day. We could count the last figure that the run wrote to the status comment instead, or that figure plus a margin.",
+    conversation: shop(gh).issue({
+      title: "Should we charge the card before we confirm an order?",
+      body: "Today we confirm the order at once, and `src/orders.ts` charges from a queue. About 3 orders in 100 are then declined, and support has to write to each customer. Charging during checkout would end that, but the gateway takes up to 2 seconds and times out on 1 order in 200. We are four engineers, and the busiest month starts in six weeks.",
     }),
     commands: ["/huddle"],
   }),
   decision: (gh) => ({
-    thread: ownRepository(gh).issue({
-      title: "After a force-push: a full review, or only the edits that changed?",
-      body: "`sceneOf` in `src/run/scene.ts` starts over when the reviewed commit is no longer an ancestor of the head. Teams that rebase or amend on every push pay for a full review each time, and use up their five automatic reviews. The fingerprints in `src/packet/progress.ts` do not depend on history, so they could tell what is new after a rebase too.",
+    conversation: shop(gh).issue({
+      title: "Retry a timed-out charge in `charge`, or let the queue redeliver it?",
+      body: "About 1 order in 200 is lost to a gateway timeout. We could loop in `src/charge.ts`, or raise `retryLimit` in `src/orders.ts`. Most timeouts pass within seconds, but twice last year the gateway was down for an hour.",
     }),
     commands: [
       "/council --debate",
-      "/council --decided Keep the full review for now. A rebase can change the code around an edit, and we have no figures yet on what rebasing teams spend.",
+      "/council --decided Let the queue redeliver, with the order's id as the idempotency key. It outlasts an outage and a restart, and we keep one retry mechanism.",
     ],
   }),
 };
