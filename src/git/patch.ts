@@ -1,8 +1,7 @@
 import { parsePatch, type StructuredPatch } from "diff";
 import { Failure, messageOf } from "../common/failure.ts";
-import type { ChangedFile } from "../packet/ports.ts";
+import { type ChangedFile, EMPTY_BLOB } from "../packet/ports.ts";
 
-const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 const NO_FILE = "/dev/null";
 
 function parse(text: string): StructuredPatch[] {

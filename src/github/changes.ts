@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
-import { hunksOf } from "../common/diff.ts";
+import { hunksOf, linesMarked } from "../common/diff.ts";
 import { Failure } from "../common/failure.ts";
 import { MAX_FILES, tooLarge } from "../packet/limits.ts";
-import { type Change, type ChangedFile, MODES } from "../packet/ports.ts";
+import { type Change, type ChangedFile, EMPTY_BLOB, MODES } from "../packet/ports.ts";
 import { type GitHub, query } from "./client.ts";
 import type { Conversation } from "./conversation.ts";
 import { objectLoader } from "./objects.ts";
@@ -12,7 +12,6 @@ const PAGES_AT_ONCE = 10;
 /** A comparison lists no more files than this. */
 const MAX_COMPARED = 300;
 const TRIES = 3;
-const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 
 const STATUSES = {
   added: "added",
@@ -38,15 +37,19 @@ type Tips = { head: string; base: string; changedFiles: number };
 
 function fileOf({ filename, previous_filename, status, patch, changes, sha }: Listed): ChangedFile {
   const isNewAndEmpty = status === "added" && sha === EMPTY_BLOB;
-  const missing = changes > 0 ? "too large for a diff" : "no diff is available";
+  const hunks = patch ? hunksOf(patch) : [];
+  const shown = linesMarked(hunks, "+").length + linesMarked(hunks, "-").length;
+  // A copy's hunks show only how it differs from its source.
+  const isWhole = shown > 0 && shown >= changes && status !== "copied";
+  const missing = changes > shown ? "too large for a diff" : "no diff is available";
   return {
     path: filename,
     oldPath: status === "renamed" ? previous_filename : undefined,
     status: STATUSES[status],
-    hunks: patch ? hunksOf(patch) : [],
+    hunks: isWhole ? hunks : [],
     mode: /^\+Subproject commit \w{40}/m.test(patch ?? "") ? MODES.submodule : undefined,
     blob: status === "removed" ? undefined : (sha ?? undefined),
-    opaque: patch || isNewAndEmpty ? undefined : missing,
+    opaque: isWhole || isNewAndEmpty ? undefined : missing,
   };
 }
 

@@ -53,7 +53,10 @@ function fileList({ files, unreadable, exempt }: ReadChange, maxTokens: number):
     const size = `+${linesMarked(hunks, "+").length} -${linesMarked(hunks, "-").length}`;
     return `${path} (${status}${oldPath ? ` from ${oldPath}` : ""}, ${size})`;
   });
-  const others = [...unreadable, ...exempt].map(({ path, why }) => `${path} (not shown: ${why})`);
+  const listed = new Set(files.map(({ path }) => path));
+  const others = [...unreadable, ...exempt]
+    .filter(({ path }) => !listed.has(path))
+    .map(({ path, why }) => `${path} (not shown: ${why})`);
   return tagged("changed_files", clipToTokens([...shown, ...others].map(onOneLine).join("\n"), maxTokens));
 }
 
@@ -83,22 +86,14 @@ export function buildPacket({ discussion }: Pick<Subject, "discussion">, reading
 
   const { text, topic } = describe(discussion, reading.topic, partTokens * SHARES.discussion);
   const brief = paragraphs(text, fileList(change, partTokens * SHARES.files), tagged("topic", topic));
+  const paths = Object.keys(change.fingerprints);
+  const rules = describeGuidelines(guidelines, paths, reading.instructions, partTokens * SHARES.guidelines);
+  const remembered = describeMemory(memory, partTokens * SHARES.memory);
   return {
     ...facts,
     topic,
     brief,
-    overview: paragraphs(
-      describeGuidelines(
-        guidelines,
-        Object.keys(change.fingerprints),
-        reading.instructions,
-        partTokens * SHARES.guidelines,
-      ),
-      describeMemory(memory, partTokens * SHARES.memory),
-      brief,
-      note,
-      restFits && grouped("already_reviewed", rest),
-    ),
+    overview: paragraphs(rules, remembered, brief, note, restFits && grouped("already_reviewed", rest)),
     parts,
     partTokens,
     files: files.map(packetFileOf),

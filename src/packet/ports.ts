@@ -28,6 +28,8 @@ export type Discussion = {
 /** Git's modes for what is not an ordinary file. */
 export const MODES = { executable: "100755", link: "120000", submodule: "160000" };
 
+export const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+
 /** What git holds at a path: a mode, such as "100644", and the id of the content. */
 export type Entry = { mode: string; blob: string };
 

@@ -3,6 +3,7 @@ import type { Hunk } from "../common/diff.ts";
 import { sum } from "../common/lists.ts";
 import type { Unread } from "../report/report.ts";
 import { readAttributes } from "./attributes.ts";
+import { diffViewOf } from "./diff-view.ts";
 import { bothPaths, exemptionByName, findExemptions } from "./exemptions.ts";
 import { type Fingerprints, fingerprintsOf } from "./fingerprints.ts";
 import { type Guideline, isGuideline, readGuidelines } from "./guidelines.ts";
@@ -11,7 +12,6 @@ import { isNotebook } from "./notebook.ts";
 import { configRules } from "./patterns.ts";
 import type { Change, ChangedFile, Code, Repository } from "./ports.ts";
 import { type ShownFile, showFile } from "./show-file.ts";
-import { diffViewOf } from "./view.ts";
 
 const CONFIG_FILE = /^\.github\/council\.ya?ml$/;
 const FILES_AT_ONCE = 8;

@@ -1,13 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { structuredPatch } from "diff";
 import { type Hunk, linesMarked } from "../common/diff.ts";
+import { type DiffView, diffViewOf } from "./diff-view.ts";
 import { type FilePrints, printsOf } from "./fingerprints.ts";
 import { MAX_LINE } from "./limits.ts";
 import { hasMediaName } from "./media.ts";
 import { isNotebook, scriptOf } from "./notebook.ts";
 import { type Change, type ChangedFile, MODES, type Repository } from "./ports.ts";
 import { isLfsPointer, type Remark, remarksOn } from "./remarks.ts";
-import { type DiffView, diffViewOf } from "./view.ts";
 
 /** Past this many changed lines, finding a notebook's shortest diff takes too long. */
 const MAX_NOTEBOOK_EDITS = 2000;

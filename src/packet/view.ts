@@ -1,13 +1,12 @@
-import { type Hunk, type Row, rowsOf } from "../common/diff.ts";
 import { getOrCreate } from "../common/get-or-create.ts";
 import { showInvisible } from "../common/invisible.ts";
-import { maskFile, maskVersions } from "../common/secrets.ts";
+import { maskFile } from "../common/secrets.ts";
 import { splitLines } from "../common/text.ts";
 import { isNotebook, scriptOf } from "./notebook.ts";
 import type { Repository } from "./ports.ts";
 
 /** Code as seats see it is byte for byte the file, but for masked secrets and escaped invisible characters. */
-export type View = {
+type View = {
   text: string;
   /** The lines that hold an escape, and so differ from the file's. */
   escaped: number[];
@@ -42,46 +41,4 @@ export async function readAsSeen(
 ): Promise<Map<string, string>> {
   const found = await repository.readMany(revision, paths);
   return new Map([...found].map(([path, content]) => [path, viewOf(path, content).text]));
-}
-
-export type DiffView = {
-  hunks: Hunk[];
-  text: string | undefined;
-  /** New line numbers, within the hunks. */
-  escaped: number[];
-  masked: number[];
-};
-
-/** The marks of a diff would hide a secret that spans lines, so each side is masked without them. */
-export function diffViewOf(path: string, hunks: Hunk[], text: string | undefined): DiffView {
-  const rows = hunks.map(rowsOf);
-  const sideWithout = (other: string): string =>
-    rows
-      .flat()
-      .flatMap((row) => (row.mark === other ? [] : row.text))
-      .join("\n");
-  const versions = maskVersions(path, [sideWithout("+"), sideWithout("-"), text ?? ""]).map((version) => version.text);
-  const [oldSide, newSide] = versions.slice(0, 2).map((side) => side.split("\n").values());
-  const wholeText = versions[2] ?? "";
-  const [whole, safeWhole] = [splitLines(text ?? ""), splitLines(wholeText)];
-
-  const escaped: number[] = [];
-  const masked: number[] = [];
-  const show = ({ mark, text: line, new: number }: Row): string => {
-    const before = mark === "+" ? undefined : oldSide?.next().value;
-    const after = mark === "-" ? undefined : newSide?.next().value;
-    // The whole file knows best, since a hunk can start in the middle of a key.
-    const inWhole = mark !== "-" && whole[number - 1] === line ? safeWhole[number - 1] : undefined;
-    const safe = [inWhole, after, before].find((version) => version !== undefined && version !== line) ?? line;
-    const shown = showInvisible(safe);
-    if (mark === "+" && safe !== line) masked.push(number);
-    if (mark !== "-" && shown !== safe) escaped.push(number);
-    return mark + shown;
-  };
-  return {
-    hunks: hunks.map((hunk, index) => ({ ...hunk, lines: rows[index]?.map(show) ?? [] })),
-    text: text === undefined ? undefined : showInvisible(wholeText),
-    escaped,
-    masked,
-  };
 }

@@ -37,6 +37,19 @@ test("untracked key files are sent nowhere, and count as unread", async () => {
   ]);
 });
 
+test("a submodule's bump is unread, in a saved diff too", async () => {
+  const { git, read } = inCheckout({}, {});
+  const point = (digit) => {
+    git("update-index", "--add", "--cacheinfo", `160000,${digit.repeat(40)},lib`);
+    git("commit", "--no-gpg-sign", "--message", "Point");
+  };
+  point("a");
+  point("b");
+  const saved = ["short", "log"].map((form) => ({ diff: git("diff", `--submodule=${form}`, "HEAD^", "HEAD") }));
+  for (const wanted of [{ base: "HEAD^", committed: true }, ...saved])
+    expect(Object.keys((await read({}, wanted)).unread)).toEqual(["lib"]);
+});
+
 test("key files are known by their names, and code about keys is not one", () => {
   const keys = `.env .env.local .env_backup .envrc prod.env prod.env.bak .dev.vars kubeconfig.yaml kubeconfig-prod eks.kubeconfig .kube/config
     .aws/config .docker/config.json .git-credentials .npmrc id_ed25519 id_rsa_work deploy_rsa client_secret_12.json service-account.json

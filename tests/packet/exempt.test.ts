@@ -140,6 +140,14 @@ describe("what GitHub leaves out", () => {
     expect((await read()).unread).toEqual({ "a.js": "no diff is available", "new.js": "no diff is available" });
   });
 
+  test("a patch with fewer lines than GitHub counts, or of a copy, does not pass for the file", async () => {
+    const { pull, read } = await onGitHub({}, many(2));
+    const [short, copy] = pull.diff().files;
+    short.changes = 900;
+    copy.status = "copied";
+    expect((await read()).unread).toEqual({ "f0.js": "too large for a diff", "f1.js": "no diff is available" });
+  });
+
   test.each([2, 450])("%i files are all listed though GitHub counts none", async (count) => {
     const { subject } = await onGitHub({}, many(count));
     expect((await readSubject(subject({ changedFiles: 0 }))).packet.files).toHaveLength(count);

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { MASK } from "../../src/common/secrets.ts";
 import { tokensIn } from "../../src/common/tokens.ts";
@@ -99,6 +100,17 @@ describe.each(places)("%s", (_, open) => {
       [2, true],
     ]);
   });
+});
+
+test("a hunk in the middle of a private key is masked on both sides", async () => {
+  const line = (seed) => createHash("sha384").update(String(seed)).digest("base64");
+  const key = (middle) => {
+    const body = Array.from({ length: 21 }, (_, index) => line(index === 10 ? middle : index));
+    return `${["-----BEGIN RSA PRIVATE", "KEY-----"].join(" ")}\n${body.join("\n")}\n-----END RSA PRIVATE KEY-----\n`;
+  };
+  const { change, shown } = await (await onGitHub({ "a.pem": key("old") }, { "a.pem": key("new") })).read();
+  expect(shown).toContain(`12 - ${MASK}\n12 + ${MASK}`);
+  expect(["old", "new", 9].filter((seed) => JSON.stringify(change).includes(line(seed)))).toEqual([]);
 });
 
 test("parts and the overview fit a small context, in a script with a token to each character too", async () => {
