@@ -21,18 +21,22 @@ export function cycles<T>(needs: Needs<T>): T[][] {
 /** The nodes in an order that meets every need, and otherwise keeps the order of the keys. Those behind a cycle are left out. */
 export function ordered<T>(needs: Needs<T>): T[] {
   const done = new Set<T>();
-  const ready = (node: T): boolean =>
-    !done.has(node) && (needs.get(node) ?? []).every((need) => done.has(need) || !needs.has(need));
-  for (let next = [...needs.keys()].find(ready); next !== undefined; next = [...needs.keys()].find(ready))
-    done.add(next);
-  return [...done];
+  const isMet = (need: T): boolean => done.has(need) || !needs.has(need);
+  while (true) {
+    const ready = [...needs].find(([node, own]) => !done.has(node) && own.every(isMet));
+    if (!ready) return [...done];
+    done.add(ready[0]);
+  }
 }
+
+const longest = <T>(paths: T[][]): T[] => paths.reduce((best, path) => (path.length > best.length ? path : best), []);
 
 /** The longest chain of needs. */
 export function criticalPath<T>(needs: Needs<T>): T[] {
-  const longest = (paths: T[][]): T[] => paths.reduce((best, path) => (path.length > best.length ? path : best), []);
-  const paths = new Map<T, T[]>();
-  for (const node of ordered(needs))
-    paths.set(node, [...longest((needs.get(node) ?? []).map((need) => paths.get(need) ?? [])), node]);
-  return longest([...paths.values()]);
+  const pathTo = new Map<T, T[]>();
+  for (const node of ordered(needs)) {
+    const ways = (needs.get(node) ?? []).map((need) => pathTo.get(need) ?? []);
+    pathTo.set(node, [...longest(ways), node]);
+  }
+  return longest([...pathTo.values()]);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Failure } from "../../src/common/failure.ts";
-import { Config } from "../../src/config/schema.ts";
+import { configSchema } from "../../src/config/schema.ts";
 import { selectMode } from "../../src/pipeline/3-select-mode.ts";
 import { answersOn, entries, OVERLOADED, useWorlds } from "../support/world.ts";
 
@@ -161,7 +161,7 @@ test("every legal set of flags keeps to the API's limits", async () => {
   ];
   const legal = subsets(flags).filter((set) => {
     try {
-      return selectMode({ verb: "council", rest: ` ${set.join(" ")}` }, Config.parse({}), "pull request");
+      return selectMode({ verb: "council", rest: ` ${set.join(" ")}` }, configSchema.parse({}), "pull request");
     } catch (error) {
       if (error instanceof Failure) return false;
       throw error;

@@ -1,11 +1,13 @@
 import pLimit from "p-limit";
 import { ancestors, cycles, type Needs } from "../../common/dependencies.ts";
-import { groupBy, unique } from "../../common/lists.ts";
+import { dropInvisible } from "../../common/invisible.ts";
+import { unique } from "../../common/lists.ts";
 import { masked } from "../../common/secrets.ts";
 import { clip } from "../../common/text.ts";
 import { visible } from "../../common/visible.ts";
 import type { OpenPull, Pulls } from "../../packet/pulls.ts";
-import { collide, type Region, regionsOf, regionText } from "./regions.ts";
+import { type Crowd, findOverlaps, type Overlap } from "./overlaps.ts";
+import { type Region, regionsOf, regionText } from "./regions.ts";
 
 const AT_ONCE = 8;
 const MAX_BODY = 3000;
@@ -18,108 +20,65 @@ export type Fact = OpenPull & {
   needs: number[];
 };
 
-export type Overlap = { pair: [number, number]; region: string };
-export type Facts = {
-  pulls: Fact[];
-  overlaps: Overlap[];
-  /** Three or more in one region. */
-  crowds: { numbers: number[]; region: string }[];
-  deadlocks: number[][];
-};
+export type Facts = { pulls: Fact[]; overlaps: Overlap[]; crowds: Crowd[]; deadlocks: number[][] };
 
 const DEPENDS =
   /\b(?:depends on|depending on|blocked (?:by|on)|requires|stacked on|(?:merge|land) after)\b:?((?:[\s,&*-]|and\b|PRs?\b|#\d+|https?:\/\/\S+\/pull\/\d+)+)/gi;
+const NEGATION = /(\bnot|n't|no longer)\s$/i;
+const NEGATION_CHARS = 12;
 
-function references({ body, url }: OpenPull): number[] {
-  const own = url.replace(/\d+$/, "");
-  const lists = [...visible(body).matchAll(DEPENDS)].filter(
-    ({ index, input }) => !/(\bnot|n't|no longer)\s$/i.test(input.slice(Math.max(0, index - 12), index)),
-  );
-  return lists.flatMap(([, list = ""]) =>
-    [...list.replaceAll(own, "#").matchAll(/#(\d+)/g)].map(([, number]) => Number(number)),
-  );
+/** The pull requests that a description says it depends on. `url` is that of its own. */
+function dependenciesIn(description: string, url: string): number[] {
+  const isDenied = (index: number): boolean =>
+    NEGATION.test(description.slice(Math.max(0, index - NEGATION_CHARS), index));
+  const phrases = [...description.matchAll(DEPENDS)].filter(({ index }) => !isDenied(index));
+  const lists = phrases.map(([, list]) => list).join(" ");
+  const withShortLinks = lists.replaceAll(url.replace(/\d+$/, ""), "#");
+  return [...withShortLinks.matchAll(/#(\d+)/g)].map(([, number]) => Number(number));
 }
 
-export const needsOf = ({ pulls }: Pick<Facts, "pulls">): Needs<number> =>
-  new Map(pulls.map(({ number, needs }) => [number, needs]));
+function regionNames(regions: Region[]): string[] {
+  const names = unique(regions.map(regionText));
+  const more = names.length - MAX_REGIONS;
+  return more > 0 ? [...names.slice(0, MAX_REGIONS), `and ${more} more`] : names;
+}
 
-type Owned = Region & { number: number; root: string };
+const parentOf = (pull: OpenPull, open: OpenPull[]): OpenPull | undefined =>
+  open.find((other) => other !== pull && other.branch === pull.base);
 
-function collisions(owned: Owned[], related: (a: number, b: number) => boolean): Pick<Facts, "overlaps" | "crowds"> {
-  const overlaps = new Map<string, Overlap>();
-  const crowds = new Map<string, Facts["crowds"][number]>();
-  const byPath = groupBy(owned, ({ path }) => path);
-  for (const region of owned) {
-    // A file collides with a folder of the same name too.
-    const paths = [...region.path.matchAll(/\/|$/g)].map(({ index }) => region.path.slice(0, index));
-    const rivals = paths
-      .flatMap((path) => byPath.get(path) ?? [])
-      .filter(
-        (other) =>
-          other.number !== region.number &&
-          other.root === region.root &&
-          collide(region, other) &&
-          !related(region.number, other.number),
-      );
-    const numbers = unique([region, ...rivals].map(({ number }) => number)).sort((a, b) => a - b);
-    for (const other of numbers.filter((number) => number !== region.number)) {
-      const pair: [number, number] = [Math.min(region.number, other), Math.max(region.number, other)];
-      if (!overlaps.has(pair.join())) overlaps.set(pair.join(), { pair, region: regionText(region) });
-    }
-    if (numbers.length > 2 && !crowds.has(numbers.join()))
-      crowds.set(numbers.join(), { numbers, region: regionText(region) });
-  }
-  return {
-    overlaps: [...overlaps.values()].sort((a, b) => a.pair[0] - b.pair[0] || a.pair[1] - b.pair[1]),
-    crowds: [...crowds.values()],
-  };
+function factOf(pull: OpenPull, regions: Region[], open: OpenPull[]): Fact {
+  const description = visible(pull.body);
+  const stackedOn = parentOf(pull, open)?.number;
+  const named = unique([...(stackedOn ? [stackedOn] : []), ...dependenciesIn(description, pull.url)]);
+  const needs = named.filter((number) => number !== pull.number && open.some((other) => other.number === number));
+  const { title, body } = masked({ title: dropInvisible(pull.title), body: description });
+  return { ...pull, title, body: clip(body, MAX_BODY), regions: regionNames(regions), stackedOn, needs };
 }
 
 /** All that code can know about the polled pull requests, among all the open ones. */
 export async function gather(source: Pulls, polled: OpenPull[], open: OpenPull[]): Promise<Facts> {
-  const parentOf = (pull: OpenPull): OpenPull | undefined =>
-    open.find((other) => other !== pull && other.branch === pull.base);
-  const stacks: Needs<OpenPull> = new Map(open.map((pull) => [pull, [parentOf(pull) ?? []].flat()]));
-  const below = new Map(polled.map((pull) => [pull.number, [...ancestors(stacks, pull)]]));
-  const limit = pLimit(AT_ONCE);
+  const parents: Needs<OpenPull> = new Map(open.map((pull) => [pull, [parentOf(pull, open) ?? []].flat()]));
+  const below = new Map(polled.map((pull) => [pull.number, [...ancestors(parents, pull)]]));
+  const isBuiltOn = (a: number, b: number): boolean => !!below.get(a)?.some(({ number }) => number === b);
 
-  const read = await limit.map(polled, async (pull) => {
-    const root = below.get(pull.number)?.at(-1) ?? pull;
-    const regions = await regionsOf(source, pull, root.baseTip);
-    const stackedOn = parentOf(pull)?.number;
-    const needs = unique([stackedOn, ...references(pull)]).filter(
-      (number): number is number => number !== pull.number && open.some((other) => other.number === number),
-    );
-    const names = unique(regions.map(regionText));
-    const shown =
-      names.length > MAX_REGIONS ? [...names.slice(0, MAX_REGIONS), `and ${names.length - MAX_REGIONS} more`] : names;
-    const { title, body } = masked({ title: pull.title, body: visible(pull.body) });
-    const fact: Fact = { ...pull, title, body: clip(body, MAX_BODY), regions: shown, stackedOn, needs };
-    return { fact, owned: regions.map((region) => ({ ...region, number: pull.number, root: root.base })) };
+  const read = await pLimit(AT_ONCE).map(polled, async (pull) => {
+    const bottom = below.get(pull.number)?.at(-1) ?? pull;
+    return { pull, target: bottom.base, regions: await regionsOf(source, pull, bottom.baseTip) };
   });
-
-  const pulls = read.map(({ fact }) => fact);
-  const builtOn = (a: number, b: number): boolean => !!below.get(a)?.some(({ number }) => number === b);
+  const pulls = read.map(({ pull, regions }) => factOf(pull, regions, open));
+  const owned = read.flatMap(({ pull: { number }, target, regions }) =>
+    regions.map((region) => ({ ...region, number, target })),
+  );
   return {
     pulls,
-    ...collisions(
-      read.flatMap(({ owned }) => owned),
-      (a, b) => builtOn(a, b) || builtOn(b, a),
-    ),
-    deadlocks: cycles(needsOf({ pulls })),
+    ...findOverlaps(owned, (a, b) => isBuiltOn(a, b) || isBuiltOn(b, a)),
+    deadlocks: cycles(new Map(pulls.map(({ number, needs }) => [number, needs]))),
   };
 }
 
-export const overlapsOf = (
-  { overlaps }: Pick<Facts, "overlaps">,
-  number: number,
-): { other: number; region: string }[] =>
-  overlaps.flatMap(({ pair, region }) =>
-    pair.includes(number) ? { other: pair[0] === number ? pair[1] : pair[0], region } : [],
-  );
-
 /** What stands in its way that is its own author's to clear. */
-export const troubles = ({ conflicts, failing, changesRequested }: OpenPull): string[] =>
-  [conflicts && "conflicts with its base", failing && "failing checks", changesRequested && "changes requested"].filter(
-    (each) => each !== false,
-  );
+export const troubles = ({ conflicts, failing, changesRequested }: OpenPull): string[] => [
+  ...(conflicts ? ["conflicts with its base"] : []),
+  ...(failing ? ["failing checks"] : []),
+  ...(changesRequested ? ["changes requested"] : []),
+];

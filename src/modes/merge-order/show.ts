@@ -1,7 +1,7 @@
 import { count } from "../../common/text.ts";
 import { type Block, type Inline, joined, labelled, md, section } from "../../report/blocks.ts";
 import type { Facts } from "./facts.ts";
-import type { Step } from "./path.ts";
+import type { Step } from "./state.ts";
 
 export type Linker = (number: number) => Inline;
 
@@ -32,13 +32,10 @@ export const stepList = (steps: Step[], link: Linker): Block => ({
   style: "numbers",
 });
 
-export const pathHeadline = (steps: Step[], { deadlocks }: Facts): string =>
-  [
-    `${steps.filter(isFree).length} of ${steps.length} can go now`,
-    deadlocks.length && count(deadlocks.length, "deadlock"),
-  ]
-    .filter(Boolean)
-    .join(", ");
+export function pathHeadline(steps: Step[], { deadlocks }: Facts): string {
+  const free = `${steps.filter(isFree).length} of ${steps.length} can go now`;
+  return deadlocks.length > 0 ? `${free}, ${count(deadlocks.length, "deadlock")}` : free;
+}
 
 export const pathBlocks = (steps: Step[], { overlaps, crowds, deadlocks }: Facts, link: Linker): Block[] => [
   section("Needs a person", {
