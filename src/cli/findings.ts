@@ -36,7 +36,7 @@ export async function findings(options: Options): Promise<number> {
   });
   const result = publicStanding(standing);
   if (format === "text") {
-    const heading = md`## ${capitalised(standing.state)}: ${standingLine(standing)}`;
+    const heading = md`## Council: ${standingLine(standing)}`;
     printMarkdown(toText([heading, ...result.findings.flatMap(describe)], { terminal: true }));
   } else printData(result, format);
   return conclude(result, options);

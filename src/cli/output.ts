@@ -2,6 +2,7 @@ import { explain } from "../common/failure.ts";
 import { masked } from "../common/secrets.ts";
 import { sourceStackOf } from "../common/source-maps.ts";
 import { inertLog } from "../report/inert.ts";
+import { refusalIn } from "./github-refusal.ts";
 import { forTerminal } from "./terminal.ts";
 
 // All that the command prints may quote others, and may land in a CI log, which a runner reads for commands.
@@ -33,7 +34,8 @@ export function logStack(error: unknown): void {
   if (stack) log(stack);
 }
 
-export function logFailure(error: unknown): void {
+export function logFailure(thrown: unknown): void {
+  const error = refusalIn(thrown) ?? thrown;
   const { cause, fix } = explain(error);
   log(`council: ${cause} ${fix}`.trim());
   logStack(error);

@@ -24,15 +24,15 @@ const isAtLeast = (severity: Severity, least: Severity): boolean =>
 
 /** A finding outranks a gap in the review: either stops a hook, and the finding is what to fix first. */
 function exitFor(result: PublicReport, failOn: Severity | undefined): Exit {
-  const { findings, failure, state, unreviewed } = result;
-  if (!failOn) return { code: failure ? 1 : 0 };
-  const isFound = findings.some(({ severity, folded }) => !folded && isAtLeast(severity, failOn));
+  const { findings, failure, unreviewed } = result;
+  const isFound = failOn && findings.some(({ severity, folded }) => !folded && isAtLeast(severity, failOn));
   if (isFound) return { code: 2, why: `There is an open ${failOn}${failOn === "blocker" ? "" : " or worse"}.` };
-  if (unreviewed || state === "unreviewed") return { code: 1, why: `Not reviewed: ${unreviewed}.` };
-  return { code: failure ? 1 : 0 };
+  if (failure) return { code: 1, why: failure.cause };
+  if (failOn && unreviewed) return { code: 1, why: `Not reviewed: ${unreviewed}.` };
+  return { code: 0 };
 }
 
-/** Gives the exit code, and says why when `--fail-on` is the reason. */
+/** Gives the exit code, and says why on standard error, as the result may have gone to a file. */
 export function conclude(result: PublicReport, options: Options): number {
   const { code, why } = exitFor(result, options["fail-on"]);
   if (why) log(`council: ${why}`);

@@ -190,3 +190,15 @@ test("an unexpected error shows where in the source it came from", async () => {
   const { code, stderr } = await council(["--on", pull().url, "--post"]);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/TypeError\n\s+at src\/cli\/review\.ts:\d+:\d+/)]);
 });
+
+test("a link that leads nowhere and a bad token get a fix, and no stack", async () => {
+  const { council, gh } = await inCheckout();
+  const told = (words) => ({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(`^council: GitHub says: ${words}.*has access there.\n$`),
+  });
+  expect(await council(["findings", "--on", "acme/shop#99"])).toEqual(told("Could not resolve"));
+  gh.intercept(() => ({ status: 401, body: { message: "Bad credentials" } }));
+  expect(await council(["--on", "acme/shop#1"])).toEqual(told("Bad credentials"));
+});
