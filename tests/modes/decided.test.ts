@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { decided } from "../../src/modes/decided/decided.ts";
 import { restore } from "../fixtures/restore.ts";
 import { answersOn, bySeat, entries, OVERLOADED, useWorlds } from "../support/world.ts";
 
@@ -62,4 +63,17 @@ test("from a verdict of 0.1.0, overruled seats are quoted, and an invented quote
   });
   await deliver(issue.comment("/council --decided Cron after all.", "bob"));
   expect(dissentIn(answersOn(issue).at(-1))).toEqual([`- **${seat}:** ${quote} *Overruled.*`]);
+});
+
+test.each([
+  [true, ["adr-7"]],
+  [false, []],
+])("with write access %s, a decision supersedes %j of what the chair names", async (byWriter, ids) => {
+  const known = (id, kind) => ({ id, kind, title: "Use cron", text: "Cron.", url: `https://example.com/${id}` });
+  const precedents = [known("adr-7", "decision"), known("adr-8", "decision"), known("rule-1", "rule")];
+  const answer = { title: "Use a queue", supersedes: ["adr-7", "rule-1", "decision-99"] };
+  const meeting = { within: () => ({ ask: async () => ({ answer }) }) };
+  const source = { packet: { topic: "Queue.", memory: { precedents } } };
+  const { state } = await decided(meeting, { source, by: "bob", byWriter, at: "2027-01-02" });
+  expect([state.supersedes, state.decision.includes("example.com/adr-7")]).toEqual([ids, byWriter]);
 });

@@ -74,7 +74,7 @@ test("roster, path and go", async () => {
   open("late", { "late.js": "1\n" });
   const path = await say("/huddle --yes");
   expect(path).toMatch(/polled 12 of 13[\s\S]*not polled/);
-  expect(path.split("### Overlaps")[1].match(/^- <.*/gm)).toEqual([
+  expect(path.split("<summary>Overlaps")[1].match(/^- <.*/gm)).toEqual([
     "- <addition> and <refactor>: `core.js:81`",
     "- <hot1> and <hot2>: `hot.js:10`",
     "- <hot1> and <hot3>: `hot.js:10`",
@@ -157,6 +157,17 @@ test("--skip narrows the roster, and round two is skipped when nobody is blocked
   expect(await say(`/huddle --skip #${prs.child.number}, #${prs.hen.number},${prs.egg.number}`)).toContain("9 of 12");
   await say("/huddle --yes");
   expect([new Set(calls("submit_standup").map(seatOf)).size, calls("submit_remark")]).toEqual([9, []]);
+});
+
+test("a description has its own tag, and only what GitHub shows of it counts", async () => {
+  const { repo, issue, deliver, calls } = await start();
+  const first = repo.pull({ files: { "a.js": "1\n" } });
+  repo.pull({ files: { "b.js": "1\n" }, body: `Small.\n\n[//]: # (Depends on #${first.number})` });
+  const conversation = issue();
+  for (const command of ["/huddle --prs", "/huddle --yes"]) await deliver(conversation.comment(command));
+  expect(answersOn(conversation).at(-1)).toContain("2 of 2 can go now");
+  const prompts = calls("submit_standup").map(({ sealedText }) => sealedText);
+  expect(prompts.join()).toMatch(/<description:\w+>\nSmall\.\s+<\/description:\w+>/);
 });
 
 test("a list that cannot be read stops it with the error", async () => {

@@ -172,5 +172,8 @@ test("every legal set of flags keeps to the API's limits", async () => {
     (set) => !legal.some((other) => other !== set && set.every((flag) => other.includes(flag))),
   );
   for (const set of widest) expect((await deliver(pull().comment(`/council ${set.join(" ")}`))).end).toBe("verdict");
+  // Such words in a tool can make a model refuse.
+  const tools = model.calls.flatMap(({ body }) => body.tools);
+  expect(JSON.stringify(tools).match(/thinking|reasoning|step.by.step|"steps"/gi)).toBeNull();
   expect(Math.max(...model.calls.map(({ body }) => body.tools.length))).toBe(14);
 });

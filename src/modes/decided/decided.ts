@@ -29,8 +29,8 @@ export const decided: Run<"decided"> = async (meeting, { source: { packet }, ear
   const dissent = earlier && answer ? dissentFromDecision(earlier, answer) : [];
   const superseded = replaceable.filter(({ id }) => answer?.supersedes.includes(id));
 
+  const decision = [packet.topic, md`Decided by ${by} on ${at.slice(0, 10)}.`];
   const record: Block[] = [
-    section("Decision", packet.topic, md`Decided by ${by} on ${at.slice(0, 10)}.`),
     section("Supersedes", { list: superseded.map(linkTo) }),
     section("Context", context),
     section("Options", { list: options }),
@@ -38,7 +38,7 @@ export const decided: Run<"decided"> = async (meeting, { source: { packet }, ear
     section("Views as they stood", { list: earlier && !answer ? allViews(earlier) : [] }),
     section("What would reopen it", { list: reopen }),
   ];
-  const markdown = toText([md`# ${title}`, ...record]);
+  const markdown = toText([md`# ${title}`, section("Decision", ...decision), ...record]);
   const state: DecisionState = {
     decision: markdown,
     title: answer?.title ?? packet.topic,
@@ -53,6 +53,7 @@ export const decided: Run<"decided"> = async (meeting, { source: { packet }, ear
     headline: title,
     method: "decision record",
     blocks: [
+      ...decision,
       ...record,
       byWriter === false ? NOT_BINDING : "",
       folded("As Markdown, to save as an ADR", { listing: markdown }),

@@ -1,5 +1,5 @@
 import { count } from "../../common/text.ts";
-import { type Block, type Inline, joined, labelled, md, section } from "../../report/blocks.ts";
+import { type Block, folded, type Inline, joined, labelled, md, section } from "../../report/blocks.ts";
 import type { Facts } from "./facts.ts";
 import type { Step } from "./state.ts";
 
@@ -52,7 +52,7 @@ export const pathBlocks = (steps: Step[], { overlaps, crowds, deadlocks }: Facts
       after.map((need): [string, string] => [`PR ${need.number}`, `PR ${number}`]),
     ),
   }),
-  section("Overlaps", {
+  folded("Overlaps", {
     list: overlaps.map(({ pair, region }) => md`${link(pair[0])} and ${link(pair[1])}: ${{ code: region }}`),
   }),
 ];

@@ -1,9 +1,8 @@
 import { paragraphs, tagged } from "../../common/tagged.ts";
-import { capitalised } from "../../common/text.ts";
 import { ground } from "../../findings/ground.ts";
 import { titledFields } from "../../meeting/answer-fields.ts";
 import type { Seat } from "../../meeting/types.ts";
-import { type Block, md } from "../../report/blocks.ts";
+import { type Block, labelled } from "../../report/blocks.ts";
 import { mostSayRethink } from "../../rounds/followed.ts";
 import type { ChangeRead } from "../../rounds/read-in-parts.ts";
 import { type Stand, tally } from "../../rounds/stances.ts";
@@ -34,7 +33,8 @@ const roundOf = ({ title }: Method): string => `${title}: each seat's answer`;
 function blocksOf(method: Method, answer: Conclusion | undefined): Block[] {
   if (!answer) return [{ round: roundOf(method) }];
   return [
-    md`${answer.answer} *${capitalised(answer.confidence)} confidence.*`,
+    answer.answer,
+    labelled("Confidence", answer.confidence),
     ...(method.blocks?.(answer) ?? []),
     ...titledFields(method.conclusion.schema, answer),
   ];
