@@ -49,6 +49,12 @@ export const SUBCOMMANDS: Subcommand[] = [
     run: async (options) => (await import("./findings.ts")).findings(options),
   },
   {
+    name: "stats",
+    about: "Add up what Council found and cost in a repository, with no model call",
+    options: ["since", "account", "repo", "json"],
+    run: async (options) => (await import("./stats.ts")).stats(options),
+  },
+  {
     name: "init",
     about: "Write the workflow and a config for this repository",
     options: ["auto", "gate", "provider"],
