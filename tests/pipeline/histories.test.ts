@@ -102,6 +102,15 @@ const MOVES = {
     story.weather = pick(["all down", "two down", "chair down", "cancel"], number);
     return MOVES[pick(["push a bug", "push a line", "review"], number >> 2)](story, number);
   },
+  async "fix a bug, then take the fix back"(story, number) {
+    for (const move of ["push a bug", "remove a line"]) await MOVES[move](story, number);
+    await MOVES["force-push back"](story, story.versions.length - 1);
+  },
+  async "steer the only review of a push"(story, number) {
+    story.weather = "all down";
+    await MOVES["push a line"](story, number);
+    await MOVES["steered review"](story);
+  },
   dismiss: (story, number) => dismiss(story, number, "bob"),
   "the author dismisses": (story, number) => dismiss(story, number, "alice"),
   accept({ pull, play, truth, revision }) {
@@ -124,8 +133,8 @@ const MOVES = {
 };
 
 const history = fc.array(fc.tuple(fc.constantFrom(...Object.keys(MOVES)), fc.nat(99)), {
-  minLength: 12,
-  maxLength: 16,
+  minLength: 8,
+  maxLength: 12,
 });
 
 test("no history passes a change while a line of it is unread or a blocker open, and none is stuck", async () => {
@@ -139,6 +148,6 @@ test("no history passes a change while a line of it is unread or a blocker open,
     for (const index of story.findings.keys()) await dismiss(story, index, "bob");
     expect(gateOf(pull).state).toBe("success");
   });
-  const { HISTORIES = 8, HISTORIES_SEED = 1 } = process.env;
+  const { HISTORIES = 10, HISTORIES_SEED = 1 } = process.env;
   await fc.assert(property, { seed: Number(HISTORIES_SEED), numRuns: Number(HISTORIES), endOnFailure: true });
 }, 0);
