@@ -1,6 +1,7 @@
 import { clip, withoutComments } from "../common/text.ts";
 import type { Dismissal } from "../findings/finding.ts";
 import { openPulls } from "../github/pulls.ts";
+import { loadMemory } from "../memory/load.ts";
 import type { Input, Past } from "../modes/mode.ts";
 import { MODES } from "../modes/table.ts";
 import { cleanComments } from "../packet/discussion.ts";
@@ -14,6 +15,7 @@ import { flagsOf, kindOf, modeOf } from "./3-select-mode.ts";
 import type { Context } from "./context.ts";
 import { readDiscussion, toTalk } from "./discussion.ts";
 import { isSteered, type Job } from "./job.ts";
+import { recallFor } from "./recall.ts";
 import { partTokens } from "./seat-models.ts";
 
 const MAX_EARLIER = 24_000;
@@ -64,11 +66,12 @@ function pastStates({ command, commentId = Number.POSITIVE_INFINITY }: Job, { ve
 }
 
 export async function gatherInput(job: Job, context: Context): Promise<Gathered> {
-  const { conversation, history, config, hasAccess } = context;
+  const { github, conversation, history, config, hasAccess } = context;
   const { command, by, at } = job;
-  const [{ change, failure, state, findings }, discussion, byWriter] = await Promise.all([
+  const [{ change, failure, state, findings }, discussion, memory, byWriter] = await Promise.all([
     context.readCurrent(),
     readDiscussion(conversation, hasAccess),
+    loadMemory(github, conversation.memory, { conversation, hasAccess }),
     job.forOutsider ? false : hasAccess(by, "write"),
   ]);
   const thread = conversation.reviewThreads.find(({ notes }) => notes[0]?.id === job.under);
@@ -97,6 +100,7 @@ export async function gatherInput(job: Job, context: Context): Promise<Gathered>
       partTokens: partTokens(config),
       reviewed: reviewToContinue(job, context),
       only: talk?.path,
+      memory: recallFor(memory, change, command.topic, conversation),
     },
   );
   return { ...gathered, packet };

@@ -1,5 +1,7 @@
+import type { Precedent, Recalled } from "../common/precedent.ts";
 import { masked } from "../common/secrets.ts";
 import type { Config } from "../config/schema.ts";
+import type { Finding } from "../findings/finding.ts";
 import { settle, toStore } from "../findings/lifecycle.ts";
 import type { Coverage, Report } from "../report/report.ts";
 import { coverageOf } from "../state/coverage.ts";
@@ -26,6 +28,13 @@ function toReview(
   return { commit, baseBranch, fingerprints, exemptPrint, unread, steered };
 }
 
+/** Seats get the rules and the decisions. A dismissal is used only when it folds a finding. */
+function memoryUsed({ precedents, incomplete }: Recalled, findings: Finding[]): Report["memory"] {
+  const isUsed = ({ kind, id }: Precedent): boolean =>
+    kind !== "dismissal" || findings.some(({ precedent }) => precedent?.id === id);
+  return { used: precedents.filter(isUsed), incomplete };
+}
+
 /** What people are shown of a run, and what later runs are told of it. */
 export function buildReport(
   job: Job,
@@ -48,9 +57,10 @@ export function buildReport(
   const reviews = review ? [...history.reviews, review] : history.reviews;
   const standing = state && standingOf({ ...history, reviews, findings: all }, state, failOn(config));
 
+  const memory = packet && minutes.calls > 0 ? memoryUsed(packet.memory, findings) : undefined;
   const seconds = (Date.now() - startedAt) / 1000;
   return {
-    report: { title, outcome, failure, minutes, coverage, findings, earlier, standing, seconds },
+    report: { title, outcome, failure, minutes, coverage, findings, earlier, standing, memory, seconds },
     record: {
       type: "verdict",
       run,

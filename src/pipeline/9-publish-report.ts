@@ -1,5 +1,6 @@
 import { messageOf } from "../common/failure.ts";
 import { clip } from "../common/text.ts";
+import type { Finding } from "../findings/finding.ts";
 import { collapse } from "../publish/pending-review.ts";
 import { postElsewhere } from "../publish/post-elsewhere.ts";
 import { postFixed } from "../publish/post-fixed.ts";
@@ -15,6 +16,7 @@ import type { StatusRecord, VerdictRecord } from "../state/schema.ts";
 import { withCopy, withQuietVerdict } from "../state/status-record.ts";
 import { modeOf } from "./3-select-mode.ts";
 import type { Context } from "./context.ts";
+import { rememberDismissals } from "./direct/memory.ts";
 import type { Job } from "./job.ts";
 import type { Services } from "./services.ts";
 
@@ -62,14 +64,22 @@ function statusLine(report: Report, url: string | undefined): Inline {
   return standing ? md`${line} at ${{ code: standing.commit.slice(0, 7) }}` : line;
 }
 
-async function postAloud(
-  { job, report, record }: Finished,
-  { writer, config }: Context,
-  services: Services,
-): Promise<string> {
+/** The findings that seats conceded in this run. The reason worth remembering is the seat's own. */
+function conceded({ outcome, earlier, minutes }: Report): Finding[] {
+  const ids = outcome?.settled?.flatMap(({ id, how }) => (how === "conceded" ? id : [])) ?? [];
+  return earlier.flatMap((finding) => {
+    const why = minutes.said.findLast(({ seat }) => seat === finding.seat)?.lead ?? "";
+    const { id, dismissal } = finding;
+    return ids.includes(id) && dismissal?.how === "conceded" ? { ...finding, dismissal: { ...dismissal, why } } : [];
+  });
+}
+
+async function postAloud({ job, report, record }: Finished, context: Context, services: Services): Promise<string> {
+  const { writer, config } = context;
   const { outcome } = report;
-  const refused = await postElsewhere(writer, outcome?.posts ?? []);
-  const told = outcome ? { ...report, outcome: { ...outcome, lead: [...refused, ...(outcome.lead ?? [])] } } : report;
+  const lead = [...(await postElsewhere(writer, outcome?.posts ?? [])), ...(outcome?.lead ?? [])];
+  const closing = [...(outcome?.closing ?? []), ...(await rememberDismissals(conceded(report), job, context))];
+  const told = outcome ? { ...report, outcome: { ...outcome, lead, closing } } : report;
   return postVerdict(writer, told, {
     record,
     threads: config.threads,

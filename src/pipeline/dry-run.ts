@@ -8,6 +8,7 @@ import type { Config } from "../config/schema.ts";
 import { createAccessCheck, type HasAccess } from "../github/access.ts";
 import type { GitHub } from "../github/client.ts";
 import { memoryJournal } from "../meeting/journal.ts";
+import { loadLocalMemory } from "../memory/load.ts";
 import type { Place } from "../modes/table.ts";
 import { buildPacket } from "../packet/packet.ts";
 import type { Subject } from "../packet/ports.ts";
@@ -22,6 +23,7 @@ import { buildReport } from "./8-build-report.ts";
 import { type Context, withContext } from "./context.ts";
 import type { Job } from "./job.ts";
 import { standingNow, stateOf } from "./read-current.ts";
+import { recallFor } from "./recall.ts";
 import { partTokens } from "./seat-models.ts";
 
 // Runs that write nothing, and so read the whole change.
@@ -67,7 +69,7 @@ export async function dryRunCheckout(
   const config = await readConfig(configText, means.parents);
   const job = toJob(typed, config, "checkout");
   const { topic } = job.command;
-  const change = await readChange(subject, config);
+  const [change, memory] = await Promise.all([readChange(subject, config), loadLocalMemory(repository, trusted)]);
   if (!topic && !change.isChange)
     throw new Failure("There is no change to review.", "Ask a question, or give `--base REF`.");
 
@@ -76,6 +78,7 @@ export async function dryRunCheckout(
     topic,
     instructions: config.instructions,
     partTokens: partTokens(config),
+    memory: recallFor(memory, change, topic, subject.discussion),
   });
   const input = { by: job.by, at: job.at, earlierFindings: [], past: [] };
   const state = change.isChange ? stateOf(change, "") : undefined;

@@ -7,6 +7,7 @@ import type { Context } from "../context.ts";
 import { help } from "../help.ts";
 import type { Result } from "../services.ts";
 import { planDismissal } from "./dismiss.ts";
+import { changeMemory, rememberDismissals } from "./memory.ts";
 
 function needsWriteAccess(login: string): Answer {
   const text =
@@ -33,7 +34,9 @@ export async function runDirect(
   }
 
   if (!(await hasAccess(by, "write"))) return reply(needsWriteAccess(by));
-  if (command.name !== "dismiss") return reply(plainAnswer(id, "Council has no memory yet."));
-  const { answer } = await planDismissal({ request, text: command.text, under }, context);
-  return reply(answer);
+  if (command.name !== "dismiss")
+    return reply(await changeMemory({ name: command.name, text: command.text }, request, context));
+  const { answer, findings } = await planDismissal({ request, text: command.text, under }, context);
+  const remembered = await rememberDismissals(findings, { run: id, commentId: request.comment?.id }, context);
+  return reply({ ...answer, blocks: [...answer.blocks, ...remembered] });
 }
