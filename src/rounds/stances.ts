@@ -17,10 +17,12 @@ export const sameStance = (a: string, b: string): boolean => plain(a) === plain(
 export const camps = (stands: Stand[]): Stand[][] =>
   [...groupBy(stands, ({ stance }) => plain(stance)).values()].sort((a, b) => b.length - a.length);
 
-export const tally = (stands: Stand[]): string =>
-  camps(stands)
-    .map((camp) => `${camp.length} ${camp.length === 1 ? "says" : "say"} ${camp[0]?.stance.replace(/\.$/, "")}`)
-    .join(", ");
+export function tally(stands: Stand[]): string {
+  const counted = camps(stands).map(
+    (camp) => `${camp.length} ${camp.length === 1 ? "says" : "say"} ${camp[0]?.stance.replace(/\.$/, "")}`,
+  );
+  return counted.join(counted.some((each) => each.includes(",")) ? "; " : ", ");
+}
 
 export const objectionOf = ({ seat, stance, position }: Stand): Objection => ({
   seat,

@@ -187,7 +187,7 @@ test("a decision thread: a second look, the record, its label, and the pull requ
   expect(thread.labels).toEqual(["decided"]);
 
   await deliver(pull({ body: `Closes #${thread.number}` }).comment("/council"));
-  expect(calls("submit_review")[0].text).toMatch(/<decision_record issue="\d+">\n# Use a queue/);
+  expect(calls("submit_review")[0].text).toMatch(/<decision id="decision-\d+" title="Use a queue">\nQueue, as Bob's/);
 });
 
 test("--plain retells the last verdict, and keeps dissent that the retelling skips", async () => {

@@ -4,6 +4,7 @@ import { applyRulings } from "../../src/findings/rulings.ts";
 import { threadOf } from "../../src/report/findings.ts";
 import { toText } from "../../src/report/markdown.ts";
 import { verdict } from "../../src/report/verdict.ts";
+import { tally } from "../../src/rounds/stances.ts";
 
 const DECISION = {
   id: "decision-12",
@@ -107,4 +108,9 @@ test.each([
 ])("seats of the families %j are described as %j", (families, words) => {
   const seats = families.map((family, n) => ({ name: `S${n}`, model: `m${n}`, family, votes: true, heard: true }));
   expect(bodyOf({ seats })).toContain(words);
+});
+
+test("a tally stays readable when a stance has a comma", () => {
+  const stands = ["Cap, then log", "Cap, then log", "Wait"].map((stance) => ({ seat: "", stance, position: "" }));
+  expect(tally(stands)).toBe("2 say Cap, then log; 1 says Wait");
 });
