@@ -36,11 +36,8 @@ export function leadingStance(stands: Stand[]): string | undefined {
 }
 
 /** Dissent is what disagrees with the outcome, however many hold it. With no outcome, that is every stance. */
-export const dissenters = (stands: Stand[], outcome: string | undefined): Stand[] =>
+const dissenters = (stands: Stand[], outcome: string | undefined): Stand[] =>
   stands.filter(({ stance }) => outcome === undefined || !sameStance(stance, outcome));
-
-/** Every stance outside the largest camp. Only for an outcome that the count itself decides. */
-export const minority = (stands: Stand[]): Objection[] => dissenters(stands, leadingStance(stands)).map(objectionOf);
 
 /** For a chair who has yet to settle the outcome: in a split, any stance may turn out to be the dissent. */
 export const contested = (stands: Stand[]): Objection[] => (camps(stands).length > 1 ? stands.map(objectionOf) : []);
