@@ -29,18 +29,6 @@ export const treeChange = (before, after) => ({
   ...after,
 });
 
-/** Who a model request is for, by the role in its first message. */
-export function seatIn({ messages }) {
-  const role = messages[0].content.at(-1).text;
-  return (
-    /^You are the ([A-Za-z ]+)\.|^You (plan) the meeting|Your lens: ([^.(]+)/
-      .exec(role)
-      ?.slice(1)
-      .find(Boolean)
-      .trim() ?? role.slice(0, 40)
-  );
-}
-
 export const printTable = (rows) => {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => String(row[column] ?? "").length)));
   for (const row of rows)

@@ -34,7 +34,9 @@ export function connectModels(env: Env): Model {
   async function callOnce(request: ModelRequest, strict: boolean, options: CallOptions): Promise<ModelReply> {
     const id = request.model;
     const meter = new Meter(options.onStart);
-    const deadline = startDeadline(options, () => meter.started);
+    // A local server may take one call at a time, so there a late start is no sign of a stall.
+    const mayQueue = id.startsWith("compatible/");
+    const deadline = startDeadline(options, () => meter.started || mayQueue);
     let markup = 1;
     try {
       const connection = await getOrCreate(connections, id, () => connectTo(env, id));

@@ -13,7 +13,7 @@ type Deadline = {
 };
 
 /** A long answer needs the whole deadline, but a response that has not even begun after a part of it has stalled. */
-export function startDeadline({ signal, timeoutMs }: CallOptions, hasStarted: () => boolean): Deadline {
+export function startDeadline({ signal, timeoutMs }: CallOptions, isUnderway: () => boolean): Deadline {
   const controller = new AbortController();
   let problem: Problem | undefined;
   function stop(why: string, final: boolean): void {
@@ -29,7 +29,7 @@ export function startDeadline({ signal, timeoutMs }: CallOptions, hasStarted: ()
   const whole = setTimeout(() => stop(`no answer in ${timeoutMs / 1000} s`, true), timeoutMs);
   const startMs = Math.max(MIN_START_MS, timeoutMs * START_SHARE);
   const start = setTimeout(() => {
-    if (!hasStarted()) stop(`the answer had not begun after ${Math.round(startMs / 1000)} s`, false);
+    if (!isUnderway()) stop(`the answer had not begun after ${Math.round(startMs / 1000)} s`, false);
   }, startMs);
 
   return {
