@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { getOrCreate } from "../common/get-or-create.ts";
 import type { ModelReply, Problem } from "../model/model.ts";
 import { Latch } from "./latch.ts";
 
-/** How long a model may go without one finished call before we stop waiting for it. */
+/** How long a call waits while no call to its model is answered. */
 const PATIENCE_MS: Partial<Record<NonNullable<Problem["kind"]>, number>> = { rate_limit: 600_000, overload: 45_000 };
 const MIN_PAUSE_MS = 500;
 const MAX_PAUSE_MS = 30_000;
 /** A call that stalls at the head of the line holds the others no longer than this. */
 const MAX_HOLD_MS = 10_000;
 
-/** Pausing for as long as the trouble has lasted doubles each pause, however many calls met it. */
+const isPassing = ({ kind }: Problem): boolean => kind !== undefined && kind in PATIENCE_MS;
+
+/** Pausing for as long as the trouble has lasted doubles each pause. Gives nothing once it has lasted too long. */
 export function pauseAfter({ kind, retryAfterMs = 0 }: Problem, troubleMs: number): number | undefined {
   const patienceMs = kind && PATIENCE_MS[kind];
   const pauseMs = Math.max(retryAfterMs, MIN_PAUSE_MS, Math.min(troubleMs, MAX_PAUSE_MS));
@@ -29,7 +32,9 @@ async function unlessAborted(work: Promise<void>, signal: AbortSignal): Promise<
  */
 export class Throttle {
   #resumeAt = 0;
-  #troubleSince: number | undefined;
+  #answeredAt = 0;
+  /** One call has waited in vain, so the rest of the line need not each do the same. */
+  #hasGivenUp = false;
   #line: Latch[] = [];
 
   get isSlowed(): boolean {
@@ -38,6 +43,7 @@ export class Throttle {
 
   /** Sends until the reply is one that waiting cannot change. */
   async run(signal: AbortSignal, send: (onStart: () => void) => Promise<ModelReply>): Promise<ModelReply> {
+    const firstMet = new Map<Problem["kind"], number>();
     let place: Latch | undefined;
     const leave = (): void => place?.open();
     while (true) {
@@ -47,11 +53,17 @@ export class Throttle {
 
       const hold = setTimeout(leave, MAX_HOLD_MS);
       const reply = await send(leave).finally(() => clearTimeout(hold));
-      const shouldRetry = this.#note(reply);
-      if (shouldRetry && !signal.aborted) continue;
+      if (!("problem" in reply)) {
+        this.#answeredAt = Date.now();
+        this.#hasGivenUp = false;
+        leave();
+        return reply;
+      }
+      const { problem } = reply;
+      const isRetrying = this.#backOff(problem, firstMet);
+      if (isRetrying && !signal.aborted) continue;
       leave();
-      const gaveUp = "problem" in reply && reply.problem.kind !== undefined;
-      return gaveUp ? { ...reply, problem: { ...reply.problem, final: true } } : reply;
+      return { ...reply, problem: { ...problem, final: problem.final || isPassing(problem) } };
     }
   }
 
@@ -69,18 +81,15 @@ export class Throttle {
     }
   }
 
-  /** Sets the pause that a reply calls for, and says whether there is one. */
-  #note(reply: ModelReply): boolean {
-    if (!("problem" in reply)) {
-      this.#troubleSince = undefined;
-      return false;
-    }
+  /** Sets the pause that a problem calls for, and says whether there is one. `firstMet` is one call's own. */
+  #backOff(problem: Problem, firstMet: Map<Problem["kind"], number>): boolean {
+    if (!isPassing(problem)) return false;
     const now = Date.now();
-    const since = this.#troubleSince ?? now;
-    const pauseMs = pauseAfter(reply.problem, now - since);
-    if (pauseMs === undefined) return false;
-    this.#troubleSince = since;
-    this.#resumeAt = Math.max(this.#resumeAt, now + pauseMs);
-    return true;
+    const metAt = getOrCreate(firstMet, problem.kind, () => now);
+    const troubleMs = now - Math.max(metAt, this.#answeredAt);
+    const pauseMs = this.#hasGivenUp ? undefined : pauseAfter(problem, troubleMs);
+    if (pauseMs === undefined) this.#hasGivenUp = true;
+    else this.#resumeAt = Math.max(this.#resumeAt, now + pauseMs);
+    return !this.#hasGivenUp;
   }
 }

@@ -1,12 +1,13 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { pauseAfter } from "../../src/meeting/throttle.ts";
+import { Latch } from "../../src/meeting/latch.ts";
+import { pauseAfter, Throttle } from "../../src/meeting/throttle.ts";
 import { startDeadline } from "../../src/model/deadline.ts";
 import { Meter } from "../../src/model/meter.ts";
 import { RateLimit } from "../stand-ins/model/rate-limit.ts";
 import { numberedLines } from "../support/shop.ts";
 import { bySeat } from "../support/world.ts";
 import { SEATS } from "./configs.ts";
-import { useProviders } from "./setting.ts";
+import { billed, inTurn, useProviders } from "./setting.ts";
 
 const start = useProviders();
 afterEach(() => vi.useRealTimers());
@@ -33,6 +34,33 @@ test.each([
   ["one that asks for an hour", { kind: "rate_limit", retryAfterMs: 3_600_000 }, 0, undefined],
   ["a refused key", { kind: "denied" }, 0, undefined],
 ])("the pause after %s", (_, problem, troubleMs, pauseMs) => expect(pauseAfter(problem, troubleMs)).toBe(pauseMs));
+
+test("an overload is waited out although another call met one long ago and is still at work", async () => {
+  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
+  const throttle = new Throttle();
+  const { signal } = new AbortController();
+  const overload = { problem: { kind: "overload", final: false } };
+  const working = new Latch();
+  const replies = [overload, new Promise(() => {})];
+  void throttle.run(signal, async (onStart) => {
+    if (replies.length === 1) for (const tell of [onStart, working.open]) tell();
+    return replies.shift();
+  });
+  await working.opened;
+  vi.setSystemTime(Date.now() + 60_000);
+  const later = inTurn(overload, { stop: "ended" });
+  expect(await throttle.run(signal, async () => later())).toEqual({ stop: "ended" });
+});
+
+test.each([
+  ["asks for an hour's wait", { headers: { "retry-after": "3600" } }, "rate limited"],
+  ["can never fit the request", { message: "Request too large for gpt-5.6" }, "the API refused the request"],
+  ["is for want of credit", { code: "insufficient_quota" }, "spending limit was reached"],
+])("a 429 that %s is not waited out", async (_, reply, why) => {
+  const { review, callsOf } = await start("openai", { answers: { submit_review: { status: 429, ...reply } } });
+  expect((await review()).report.failure.cause).toContain(why);
+  expect(callsOf("Skeptic")).toHaveLength(1);
+});
 
 test("a cancelled run stops waiting for a rate limit", async () => {
   const world = await start("anthropic");
@@ -79,7 +107,7 @@ test("a server that reports no usage is charged at an estimate, and `stop` after
   const { review, model } = await start("compatible", { answers });
   const { dropped, report } = await review();
   expect(dropped).toEqual({});
-  expect(report.minutes.cents).toBeGreaterThan(model.calls.reduce((total, call) => total + call.uncachedCents, 0));
+  expect(report.minutes.cents).toBeGreaterThan(billed(model));
 });
 
 test("hidden thinking that is broken off is charged by its time, up to the tokens allowed", () => {

@@ -35,7 +35,8 @@ const CAUSES = {
     (status === 400 && /credit balance|usage limits/i.test(words)),
   no_model: ({ status }) => status === 403 || status === 404,
   strict_tools: ({ status, words }) => isInvalid(status) && /grammar|strict|schema|structured.output/i.test(words),
-  bad_request: ({ status }) => isInvalid(status),
+  // OpenAI answers 429 to a request that no wait could fit into the key's limit.
+  bad_request: ({ status, words }) => isInvalid(status) || (status === 429 && /^request too large/i.test(words)),
   rate_limit: ({ status, codes }) => status === 429 || /rate_limit|throttling|429/i.test(codes),
   overload: ({ status, codes }) => status === 529 || status === 503 || /overloaded|serviceUnavailable|503/i.test(codes),
   server_error: ({ status, codes }) =>
