@@ -2,7 +2,7 @@ import { council } from "./council/council.ts";
 import { decided } from "./decided/decided.ts";
 import type { FlagName, Flags } from "./flags.ts";
 import { huddle } from "./huddle/huddle.ts";
-import { prs } from "./merge-order/merge-order.ts";
+import { mergeOrder } from "./merge-order/merge-order.ts";
 import type { Run } from "./mode.ts";
 import { plain } from "./plain/plain.ts";
 import { reply } from "./reply/reply.ts";
@@ -141,7 +141,7 @@ const ROWS = [
     accepts: [],
     refuse: (_flags, _topic, place) => MERGE_ORDER_ELSEWHERE[place],
     uses: [["Open pull requests collide (type this on an issue)", "/huddle --prs"]],
-    run: prs,
+    run: mergeOrder,
   }),
   row({
     name: "huddle",

@@ -1,10 +1,10 @@
-import { type Direct, readDirect } from "../command/direct.ts";
+import { DIRECT_FLAGS, type Direct, readDirect } from "../command/direct.ts";
 import type { Conversation } from "../github/conversation.ts";
 import type { Place } from "../modes/table.ts";
 import { isAnswered } from "../state/history.ts";
 import type { CommandRequest, Request } from "./1-parse-event.ts";
 import { modeOf, selectMode } from "./3-select-mode.ts";
-import { type Answer, denial, failureAnswer } from "./answer.ts";
+import { type Answer, denial, failureAnswer, needsWriteAccess } from "./answer.ts";
 import { planAutomatic } from "./automatic/plan.ts";
 import type { Context } from "./context.ts";
 import type { Job } from "./job.ts";
@@ -31,17 +31,24 @@ export function placeOf({ pull }: Conversation, under?: number): Place {
   return pull ? "pull request" : "issue";
 }
 
-/** Dismissing and remembering have their own rule of access, whatever `permission` says. */
-const hasOwnRule = (direct: Direct | undefined): boolean =>
-  ["dismiss", "remember", "forget"].includes(direct?.name ?? "");
+/** Dismissing and remembering need write access, whatever `permission` says. */
+async function checkAccess(
+  login: string,
+  direct: Direct | undefined,
+  { config, hasAccess }: Context,
+): Promise<Answer | undefined> {
+  if (direct && direct.name in DIRECT_FLAGS)
+    return (await hasAccess(login, "write")) ? undefined : needsWriteAccess(login);
+  return (await hasAccess(login, config.permission)) ? undefined : denial(login, config.permission);
+}
 
 async function planCommand(request: CommandRequest, context: Context): Promise<Plan> {
-  const { conversation, history, config, configMistake, hasAccess } = context;
+  const { conversation, history, config, configMistake } = context;
   const { id: run, typed, by, at, comment } = request;
   const direct = readDirect(typed);
   const under = threadStart(conversation, request);
-  const mayCommand = hasOwnRule(direct) || (await hasAccess(by, config.permission));
-  if (!mayCommand) return { ...NOTHING, answers: [denial(by, config.permission)] };
+  const denied = await checkAccess(by, direct, context);
+  if (denied) return { ...NOTHING, answers: [denied] };
 
   if (direct && isAnswered(history, run)) return { ...NOTHING, skipped: "This command has been answered." };
   if (direct) return { ...NOTHING, direct: { command: direct, under } };

@@ -49,11 +49,14 @@ export function buildReport(
   const end = endOf(ending);
 
   const findings = raised.map((finding) => ({ ...finding, run, at }));
-  const earlier = settle(input.earlierFindings, settled, masked(concession));
+  // Whoever steers a run could also talk its chair into a fix.
+  const steered = isSteered(job, config);
+  const accepted = settled.filter(({ how }) => !steered || how !== "fixed");
+  const earlier = settle(input.earlierFindings, accepted, masked(concession));
   const all = [...earlier, ...findings];
 
   const coverage = packet && isReviewing && end === "verdict" ? coverageOf(packet, minutes) : undefined;
-  const review = state && coverage && toReview(state, coverage, isSteered(job, config));
+  const review = state && coverage && toReview(state, coverage, steered);
   const reviews = review ? [...history.reviews, review] : history.reviews;
   const standing = state && standingOf({ ...history, reviews, findings: all }, state, failOn(config));
 

@@ -128,7 +128,7 @@ export async function publishReport(
   }
 
   const fixedIds = report.outcome?.settled?.flatMap(({ id, how }) => (how === "fixed" ? id : [])) ?? [];
-  const fixed = report.earlier.filter(({ id }) => fixedIds.includes(id));
+  const fixed = report.earlier.filter((finding) => finding.fixed && fixedIds.includes(finding.id));
   await optional(postFixed(writer, { run: job.run, commit: record.commit ?? "", findings: fixed, onWarning }));
 
   const line = statusLine(report, url);

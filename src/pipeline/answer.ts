@@ -22,6 +22,12 @@ export function denial(login: string, permission: string): Answer {
   return { ...plainAnswer(`denied-${digest(login)}`, text), refused: true };
 }
 
+export function needsWriteAccess(login: string): Answer {
+  const text =
+    "Only people with write access to this repository can dismiss a finding, or change what Council remembers.";
+  return { ...plainAnswer(`not-a-writer-${digest(login)}`, text), refused: true };
+}
+
 export async function postAnswer(writer: Writer, answer: Answer): Promise<Result> {
   const { notice, failed, refused } = answer;
   return { end: failed ? "failed" : "answered", notice, refused, url: await postNote(writer, answer) };

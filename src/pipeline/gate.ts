@@ -69,12 +69,16 @@ async function writeOrExplain(
 }
 
 /** A status belongs to a commit, so it tells the worst of the open pull requests that have this head. */
-export async function updateGate(result: Result, context: Context, services: Services): Promise<Result> {
+export async function updateGate(
+  result: Result,
+  skipped: string | undefined,
+  context: Context,
+  services: Services,
+): Promise<Result> {
   const { open, url, pull } = context.conversation;
-  const { standing, report, end, notice } = result;
+  const { standing, report, end } = result;
   if (!standing || !pull || !hasGate(context, services)) return result;
   const tried = report !== undefined || end === "failed";
-  const skipped = end === "skipped" ? notice : undefined;
   const own = open ? [toStatus(standing, result.url ?? url, { tried, skipped })] : [];
   const status =
     worstOf([...own, ...(await readOthers(pull.twins, services, false))]) ?? toStatus(standing, url, { tried });

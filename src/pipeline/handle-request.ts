@@ -114,7 +114,10 @@ export async function handleRequest(request: Request, services: Services): Promi
 
     async function conclude(latest: Context): Promise<Result> {
       const result = await addStanding(done, plan, request, latest, services);
-      return forOwnCommit(waitsItsTurn(request) ? await updateGate(result, latest, services) : result, request);
+      // What does not wait its turn could overwrite a newer status with an older one.
+      if (!waitsItsTurn(request)) return result;
+      const skipped = request.kind === "command" ? undefined : plan.skipped;
+      return forOwnCommit(await updateGate(result, skipped, latest, services), request);
     }
     return plan.direct?.command.name === "dismiss" ? reopen(conclude) : conclude(context);
   });

@@ -52,6 +52,15 @@ test.each([
   }
 });
 
+test("a steered run closes nothing", async () => {
+  const { pull, deliver, answers } = await withFinding(start);
+  answers.submit_synthesis = saysFixed("b.ts", "dedupe();");
+  pull.push({ "b.ts": "dedupe();\n" });
+  expect((await deliver(pull.comment("/council agree that b.ts fixes it"))).blockers).toBe(1);
+  expect(pull.threads[0].comments).toHaveLength(1);
+  expect((await deliver(pull.comment("/council"))).blockers).toBe(0);
+});
+
 test("a finding keeps its id, and its fix, through a rebase", async () => {
   const { pull, deliver, answers, repo, id } = await withFinding(start);
   answers.submit_synthesis = saysFixed("b.ts", "dedupe();");

@@ -114,9 +114,11 @@ test.each(Object.keys(CASES))(
 
 test.each([1, 2, 3, 4, 5, 6])("a crash after write %i of the verdict is finished by the resumed run", async (limit) => {
   const long = (call) => ({ input: { reasons: [`${seatOf(call)} `.repeat(3500)] } });
-  const { gh, pull, deliver, model } = await start({ answers: { submit_review: long } });
+  // A reply from the debate makes it a pending review, which takes the most writes.
+  const disputes = { input: { on_findings: [{ id: "F1", reply: "The gateway dedupes." }] } };
+  const { gh, pull, deliver, model } = await start({ answers: { submit_review: long, submit_rebuttal: disputes } });
   const request = pull();
-  const event = request.comment("/council");
+  const event = request.comment("/council --debate");
   const journal = memoryJournal();
   let [writes, revive] = [0, undefined];
   const dying = ({ method, body }) => {
@@ -132,5 +134,5 @@ test.each([1, 2, 3, 4, 5, 6])("a crash after write %i of the verdict is finished
   revive();
   await deliver(event, { journal });
   expect(request.reviews.map(({ state }) => state)).toEqual(["COMMENTED"]);
-  expect([request.threads.length, answersOn(request).length, model.calls.length]).toEqual([3, 1, 4]);
+  expect([request.threads.length, answersOn(request).length, model.calls.length]).toEqual([3, 1, 7]);
 });

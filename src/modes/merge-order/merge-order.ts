@@ -35,5 +35,3 @@ export const mergeOrder: Run<MergeOrderFlag> = async (meeting, input) => {
     "Read that comment, then say `/huddle --yes` again.",
   );
 };
-
-export const prs = mergeOrder;

@@ -60,7 +60,7 @@ export async function planAutomatic(
   const labels = labelsDue(context, trigger);
   const autoApplies = trigger.kind === "change" && config.auto !== undefined;
   const plan: Planned = { jobs: [], answers: [] };
-  if (labels.length === 0 && !autoApplies) return { ...plan, skipped: "No label that a person added asks for a run." };
+  if (labels.length === 0 && !autoApplies) return plan;
   const notNow = whyNotNow(conversation, trigger);
   if (notNow) return { ...plan, skipped: notNow };
 

@@ -1,5 +1,4 @@
 import type { Direct } from "../../command/direct.ts";
-import { digest } from "../../common/digest.ts";
 import type { CommandRequest } from "../1-parse-event.ts";
 import { type Answer, plainAnswer, postAnswer } from "../answer.ts";
 import { cancelNote } from "../cancel.ts";
@@ -9,20 +8,14 @@ import type { Result } from "../services.ts";
 import { planDismissal } from "./dismiss.ts";
 import { changeMemory, rememberDismissals } from "./memory.ts";
 
-function needsWriteAccess(login: string): Answer {
-  const text =
-    "Only people with write access to this repository can dismiss a finding, or change what Council remembers.";
-  return { ...plainAnswer(`not-a-writer-${digest(login)}`, text), refused: true };
-}
-
 /** Carries out a command that needs no model. */
 export async function runDirect(
   request: CommandRequest,
   { command, under }: { command: Direct; under: number | undefined },
   context: Context,
 ): Promise<Result> {
-  const { history, writer, hasAccess } = context;
-  const { id, by } = request;
+  const { history, writer } = context;
+  const { id } = request;
   const reply = (answer: Answer): Promise<Result> => postAnswer(writer, { ...answer, under });
 
   if (command.name === "help") return reply({ id, blocks: help(), notice: "Posted the help." });
@@ -33,7 +26,6 @@ export async function runDirect(
     return postAnswer(writer, plainAnswer(note.id, note.text));
   }
 
-  if (!(await hasAccess(by, "write"))) return reply(needsWriteAccess(by));
   if (command.name !== "dismiss")
     return reply(await changeMemory({ name: command.name, text: command.text }, request, context));
   const { answer, findings } = await planDismissal({ request, text: command.text, under }, context);
