@@ -80,6 +80,9 @@ function describe(stats: Stats, account: string): Block[] {
 export async function stats({ since = "30d", account = ACTIONS_ACCOUNT, json, repo }: Options): Promise<number> {
   const from = parseSince(since);
   const repository = repo ?? (await repositoryHere());
+  if (!/^[\w.-]+\/[\w.-]+$/.test(repository)) {
+    throw new Failure(`${repository} is not the name of a repository.`, "Give it as OWNER/REPO.");
+  }
   const figures = await readStats(await githubFor(repository), account, from);
   if (json) {
     printJson({ version: 1, repository, account, since: from.toISOString(), ...figures });

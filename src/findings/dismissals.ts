@@ -1,6 +1,7 @@
 import type { Precedent } from "../common/precedent.ts";
 import { paragraphs } from "../common/tagged.ts";
 import { clip } from "../common/text.ts";
+import { termsOf } from "../common/words.ts";
 import { describePrecedent } from "../packet/precedents.ts";
 import type { Claim } from "./finding.ts";
 
@@ -12,13 +13,11 @@ const ENOUGH_WORDS = 3;
 const RULES =
   "Maintainers dismissed each <dismissal> on another pull request. If a finding is that same point and their reason holds here too, rule dismissed before. Never do so for a blocker.";
 
-const wordsIn = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]{4,}/gu));
-
 /** The dismissals that bear most on these claims, by path and by words. */
 export function dismissalsFor(claims: Claim[], precedents: Precedent[]): Precedent[] {
-  const claimed = claims.map(({ path, title, text }) => ({ path, words: wordsIn(`${title} ${text}`) }));
+  const claimed = claims.map(({ path, title, text }) => ({ path, words: termsOf(`${title} ${text}`) }));
   function likeness({ path, title, text }: Precedent): number {
-    const words = [...wordsIn(`${title} ${text}`)];
+    const words = [...termsOf(`${title} ${text}`)];
     const scores = claimed.map((claim) => {
       const shared = words.filter((word) => claim.words.has(word)).length;
       return claim.path === path ? shared + ENOUGH_WORDS : shared;

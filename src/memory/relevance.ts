@@ -1,6 +1,6 @@
 import { sum } from "../common/lists.ts";
+import { termsOf } from "../common/words.ts";
 import type { Remembered } from "./remembered.ts";
-import { termsOf } from "./words.ts";
 
 /** The dissent often names the very option that a later change brings in. */
 const WEIGHTS = { dissent: 0.5, text: 1, title: 2 };

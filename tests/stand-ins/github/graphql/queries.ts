@@ -76,7 +76,7 @@ const pullsOf = (repo) => [...repo.issues.values()].filter((it) => it.isPull);
 
 /** An issue needs only one of the labels. */
 function issuesOf(repo, { labels, filterBy: { createdBy, ...others } = {} }) {
-  if (Object.keys(others).length) throw new Violation(422, "Only filterBy.createdBy is implemented");
+  if (Object.values(others).some(Boolean)) throw new Violation(422, "Only filterBy.createdBy is implemented");
   return [...repo.issues.values()]
     .filter((issue) => repo.hasIssues && !issue.isPull)
     .filter((issue) => !labels || labels.some((label) => issue.labels.includes(label)))

@@ -20,6 +20,8 @@ function tighten(node, spec) {
       spec,
     );
   const copy = Object.fromEntries(Object.entries(node).map(([key, value]) => [key, tighten(value, spec)]));
+  // Ajv refuses `nullable` on a schema with no type of its own.
+  if (!copy.type) delete copy.nullable;
   return copy.type === "object" && copy.properties ? { additionalProperties: false, ...copy } : copy;
 }
 

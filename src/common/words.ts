@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { unique } from "../common/lists.ts";
+import { unique } from "./lists.ts";
 
 /** Splits `parseHTTPBody` and `parse_http_body` alike. Scripts with no capitals, and often no spaces, come in runs. */
 const WORD = /\p{Lu}?\p{Ll}{2,40}|\p{Lu}{2,40}(?!\p{Ll})|[\p{Lo}\p{Lm}\p{M}]+/gu;
