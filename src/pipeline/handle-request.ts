@@ -2,16 +2,15 @@ import { messageOf } from "../common/failure.ts";
 import { createAccessCheck } from "../github/access.ts";
 import type { GitHub } from "../github/client.ts";
 import { stepsOf } from "../meeting/journal.ts";
-import { type Request, waitsItsTurn } from "./1-parse-event.ts";
+import type { Request } from "./1-parse-event.ts";
 import { type Plan, planJobs } from "./4-plan-jobs.ts";
 import { postAnswer } from "./answer.ts";
+import { conclude, dismisses } from "./conclude.ts";
 import { type Context, withContext } from "./context.ts";
 import { runDirect } from "./direct/run-direct.ts";
-import { gateMergeGroup, hasGate, updateGate } from "./gate.ts";
-import { standingNow } from "./read-current.ts";
+import { gateMergeGroup } from "./gate.ts";
 import { runJob } from "./run-job.ts";
 import type { Result, Services } from "./services.ts";
-import { isNamed, showStanding } from "./show-standing.ts";
 
 const LOCKED = "The conversation is locked, so Council cannot answer. Unlock it and try again.";
 
@@ -64,36 +63,6 @@ async function carryOut(
   return mostTelling(results, plan);
 }
 
-/** Adds where the pull request stands to a result that no run gave one, and shows it where it has changed. */
-async function addStanding(
-  result: Result,
-  plan: Plan,
-  request: Request,
-  context: Context,
-  services: Services,
-): Promise<Result> {
-  const { conversation, history, config } = context;
-  const writes = waitsItsTurn(request) && !conversation.locked;
-  const hasStatus = history.status !== undefined || plan.jobs.length > 0 || plan.direct?.command.name === "dismiss";
-  const isNeeded = !services.unattended || (waitsItsTurn(request) && (hasStatus || hasGate(context, services)));
-  if (result.standing || !conversation.pull || !isNeeded) return result;
-
-  const current = await context.readCurrent();
-  const standing = standingNow(current, history, config);
-  if (!standing || !current.state) return result;
-  const isNews = plan.direct?.command.name === "dismiss" || !isNamed(context, current.state);
-  if (writes && hasStatus && isNews && conversation.open) {
-    await showStanding(standing, current.state, context).catch((error) => services.onWarning?.(messageOf(error)));
-  }
-  return { ...result, standing };
-}
-
-/** A workflow's outputs are about its event's commit, so they must not borrow a later commit's standing. */
-function forOwnCommit(result: Result, request: Request): Result {
-  const isOutdated = "head" in request && result.standing !== undefined && result.standing.commit !== request.head;
-  return isOutdated ? { ...result, standing: undefined } : result;
-}
-
 /** The one way through, for the Action, the App and the CLI. It throws only when it cannot write its answer. */
 export async function handleRequest(request: Request, services: Services): Promise<Result> {
   const hasAccess = createAccessCheck(services.github);
@@ -110,15 +79,8 @@ export async function handleRequest(request: Request, services: Services): Promi
     const plan = locked
       ? { jobs: [], answers: [], skipped: LOCKED }
       : await step("plan", () => planJobs(request, context, services));
-    const done = await carryOut(plan, request, context, services, reopen);
-
-    async function conclude(latest: Context): Promise<Result> {
-      const result = await addStanding(done, plan, request, latest, services);
-      // What does not wait its turn could overwrite a newer status with an older one.
-      if (!waitsItsTurn(request)) return result;
-      const skipped = request.kind === "command" ? undefined : plan.skipped;
-      return forOwnCommit(await updateGate(result, skipped, latest, services), request);
-    }
-    return plan.direct?.command.name === "dismiss" ? reopen(conclude) : conclude(context);
+    const result = await carryOut(plan, request, context, services, reopen);
+    const end = (latest: Context): Promise<Result> => conclude({ request, plan, result }, latest, services);
+    return dismisses(plan) ? reopen(end) : end(context);
   });
 }
