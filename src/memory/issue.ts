@@ -43,10 +43,7 @@ export async function findByAuthor(reader: Reader): Promise<RawIssue[]> {
 export function otherAccountsGaps({ labelled }: MemoryIndex, account?: string): string[] {
   return labelled
     .filter((issue) => issue.author?.__typename === "Bot" && saysItIsMemory(issue) && !isOurs(issue, account))
-    .map(
-      ({ number, author }) =>
-        `Issue ${number} was not read, as another account, ${author?.login}, keeps it. Take its label off if it is no longer wanted.`,
-    );
+    .map(({ number, author }) => `Issue ${number} was not read, as another account, ${author?.login}, keeps it.`);
 }
 
 function storedIn(note: Note): StoredEntry[] {
