@@ -1,3 +1,4 @@
+import DataLoader from "dataloader";
 import { getOrCreate } from "../common/get-or-create.ts";
 import { pack } from "../common/lists.ts";
 import { maxBytesOf, START_BYTES } from "../packet/limits.ts";
@@ -14,6 +15,8 @@ export type Commits = {
   /** These leave out what is missing, too large or a submodule. */
   read(commit: string, paths: string[]): Promise<Map<string, Buffer>>;
   readStarts(commit: string, paths: string[]): Promise<Map<string, Buffer>>;
+  /** Files that are asked for at the same moment share a process. */
+  readOne(commit: string, path: string): Promise<Buffer | undefined>;
 };
 
 function parseRow(row: string): Listed {
@@ -47,12 +50,24 @@ export function openCommits(root: string): Commits {
     return found;
   }
 
+  async function read(commit: string, paths: string[]): Promise<Map<string, Buffer>> {
+    const files = (await find(commit, paths)).filter(({ path, size }) => size <= maxBytesOf(path));
+    return readUpTo(files, Number.POSITIVE_INFINITY);
+  }
+
+  const loaders = new Map<string, DataLoader<string, Buffer | undefined>>();
+  function readOne(commit: string, path: string): Promise<Buffer | undefined> {
+    async function readBatch(paths: readonly string[]): Promise<(Buffer | undefined)[]> {
+      const found = await read(commit, [...paths]);
+      return paths.map((each) => found.get(each));
+    }
+    return getOrCreate(loaders, commit, () => new DataLoader(readBatch, { cache: false })).load(path);
+  }
+
   return {
     list,
-    async read(commit, paths) {
-      const files = (await find(commit, paths)).filter(({ path, size }) => size <= maxBytesOf(path));
-      return readUpTo(files, Number.POSITIVE_INFINITY);
-    },
+    read,
+    readOne,
     async readStarts(commit, paths) {
       const files = (await find(commit, paths)).filter(({ size }) => size <= BYTES_AT_ONCE);
       return readUpTo(files, START_BYTES);

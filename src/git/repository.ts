@@ -59,7 +59,7 @@ export function localRepository(root: string, untracked: string[]): Repository {
   async function readBytes(revision: string, path: string): Promise<Buffer> {
     if (isWorktree(revision)) return readFile(await onDisk(revision, path, maxBytesOf(path)));
     await requireListed(revision, path);
-    const bytes = (await commits.read(revision, [path])).get(path);
+    const bytes = await commits.readOne(revision, path);
     if (!bytes) throw new Error("That is not a file, or is too large to read.");
     return bytes;
   }

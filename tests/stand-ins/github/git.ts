@@ -1,5 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { devNull } from "node:os";
+import { posix } from "node:path";
+import { getOrCreate } from "../../../src/common/get-or-create.ts";
+import { groupBy } from "../../../src/common/lists.ts";
 import { parseDiff } from "./diff.ts";
 
 // The developer's own git settings must not change what the stand-in serves.
@@ -27,6 +30,7 @@ export class Git {
   refs = new Map<string, string>();
   #commits = new Set<string>();
   #cache = new Map();
+  #folders = new Map();
   #blobs = new Map<string, Buffer>();
 
   constructor(dir: string) {
@@ -102,10 +106,10 @@ export class Git {
   }
 
   children(sha: string, folder: string) {
-    const prefix = folder && `${folder}/`;
-    return [...this.entries(sha).values()]
-      .map((entry) => ({ ...entry, name: entry.path.slice(prefix.length) }))
-      .filter(({ path, name }) => path.startsWith(prefix) && !name.includes("/"));
+    const byFolder = getOrCreate(this.#folders, sha, () =>
+      groupBy(this.entries(sha).values(), ({ path }) => path.slice(0, Math.max(path.lastIndexOf("/"), 0))),
+    );
+    return (byFolder.get(folder) ?? []).map((entry) => ({ ...entry, name: posix.basename(entry.path) }));
   }
 
   blob(sha: string): Buffer {
