@@ -254,3 +254,30 @@ test("a change of a lockfile alone names it, and only the chair sits if a blocke
   expect((await deliver(pull.comment(COMMAND))).standing.state).toBe("blocked");
   expect(model.calls.slice(before).map(seatOf)).toEqual(["Chair"]);
 });
+
+describe("across pull requests", () => {
+  test("a change that goes against a recorded decision gets a thread that links it", async () => {
+    const answers = { submit_record: { input: { title: "Never retry a charge", reopen: ["The gateway dedupes."] } } };
+    const world = await start({ answers });
+    const issue = world.issue({ title: "Should charge retry the gateway?" });
+    await world.deliver(issue.comment("/council --decided A charge never retries the gateway: one attempt per order."));
+    world.answers.submit_review = raise({ Reviewer: [concern({ decision: `decision-${issue.number}` })] });
+    const pull = world.pull();
+    await world.deliver(pull.comment(COMMAND));
+    expect(pull.threads[0].comments[0].body).toMatch(
+      /Goes against a decision:\*\* \[Never retry a charge\][\s\S]*> A charge never retries[\s\S]*The gateway dedupes\./,
+    );
+  });
+
+  test("only the chair sees a dismissal, and may fold the same concern with it", async () => {
+    const { pull, deliver, report, answers, calls, repo } = await review(allOf("Reviewer"), keepsAll);
+    await deliver(pull.comment(`/council --dismiss ${report.findings[0].id} Our gateway dedupes by order.`, "bob"));
+    answers.submit_synthesis = (call) =>
+      keeps({ ruling: "dismissed before", same_as: entries(call, "dismissal")[0].id, severity: "concern" })(call);
+    const next = repo.pull({ title: "Retry again", files: { "src/charge.ts": `${AFTER["src/charge.ts"]}// again\n` } });
+    await deliver(next.comment(COMMAND));
+    expect(calls("submit_review").filter(({ text }) => text.includes("dedupes by order"))).toEqual([]);
+    expect(next.threads).toEqual([]);
+    expect(next.reviews[0].body).toMatch(/Dismissed before: 1 concern[\s\S]*> Our gateway dedupes by order\./);
+  });
+});
