@@ -11,12 +11,18 @@ const persona = z
   )
   .meta({ type: ["string", "object"] });
 
+/** People write `32k`, or group the digits. */
+const plainCount = (typed: unknown): unknown =>
+  typeof typed === "string"
+    ? typed.replace(/[,_\s]/g, "").replace(/^(\d+)k$/i, (_, thousands) => `${thousands}000`)
+    : typed;
+
 const price = z.strictObject({
   input: rate,
   output: rate,
   cache_write: rate.optional(),
   cache_read: rate.optional(),
-  context: numeric(z.int().min(MIN_CONTEXT)).optional(),
+  context: z.preprocess(plainCount, numeric(z.int().min(MIN_CONTEXT))).optional(),
 });
 
 /** The settings that choose models. */

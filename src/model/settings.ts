@@ -72,7 +72,7 @@ export const baseUrlOf = (env: Env, provider: Provider): string | undefined => v
 
 export const secretsIn = (env: Env): string[] => SECRET_VARIABLES.flatMap((name) => variable(env, name) ?? []);
 
-export function claudeProviderOf(env: Env): ClaudeProvider {
+function claudeProviderOf(env: Env): ClaudeProvider {
   const typed = variable(env, "COUNCIL_PROVIDER") ?? "anthropic";
   const provider = CLAUDE_PROVIDERS.find((name) => name === typed.toLowerCase());
   if (provider) return provider;

@@ -3,7 +3,7 @@ import { envFor } from "../stand-ins/model/credentials.ts";
 import { useWorlds } from "../support/world.ts";
 import { PRICES, SEATS } from "./configs.ts";
 
-export const allTiers = (id) => `models: { fast: "${id}", deep: "${id}", heavy: "${id}" }\n`;
+const allTiers = (id) => `models: { fast: "${id}", deep: "${id}", heavy: "${id}" }\n`;
 
 /** The model that stands for each provider. */
 export const MODELS = {

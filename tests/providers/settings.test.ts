@@ -53,6 +53,11 @@ test("a persona keeps what its entry leaves out, and its model counts among the 
   expect([partTokens(config), partTokens(loadConfig(PRICES))]).toEqual([11_200, 44_000]);
 });
 
+test.each(["32k", "32K", "32_000", '"32,000"'])("a context of %s is 32,000 tokens", (typed) => {
+  const { prices } = loadConfig(`prices: { local: { input: 0, output: 0, context: ${typed} } }`);
+  expect(prices.local.context).toBe(32_000);
+});
+
 test.each([
   ["personas: { dba: { model: deep } }", "needs a `brief`"],
   ["personas: { skeptic: { model: openai/gpt-5.6 } }", "`personas.skeptic.model` names a model with no known price"],
