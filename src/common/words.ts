@@ -3,6 +3,8 @@ import { unique } from "./lists.ts";
 
 /** Splits `parseHTTPBody` and `parse_http_body` alike. Scripts with no capitals, and often no spaces, come in runs. */
 const WORD = /\p{Lu}?\p{Ll}{2,40}|\p{Lu}{2,40}(?!\p{Ll})|[\p{Lo}\p{Lm}\p{M}]+/gu;
+/** Also whole, since prose has `BullMQ` where code has `bullmq`. */
+const MIXED_CASE = /\b[A-Z][a-z]{1,20}[A-Z][A-Za-z]{0,20}\b/g;
 const UNCASED = /^[\p{Lo}\p{Lm}\p{M}]/u;
 
 /** Words that English, code or a decision record has whatever it is about. */
@@ -27,6 +29,7 @@ function termsOfWord(word: string): string[] {
 
 /** The words that say what a text or some code is about, each in one form. */
 export function termsOf(text: string): Set<string> {
-  const terms = unique(text.match(WORD) ?? []).flatMap(termsOfWord);
+  const words = [...(text.match(WORD) ?? []), ...(text.match(MIXED_CASE) ?? [])];
+  const terms = unique(words).flatMap(termsOfWord);
   return new Set(terms.filter((term) => !EMPTY_WORDS.has(term)));
 }

@@ -11,7 +11,7 @@ const NOT_A_RECORD = /^(readme|index|(0+|x+|n+)?[-_]?(adr[-_])?(0+[-_])?template
 const NOT_IN_FORCE = /^\W*(propos|draft|reject|deprecat|withdrawn|obsolete|abandoned|retired|super[sc]eded)/i;
 const REPLACED = /(?<!(partly|partially|part|not) )\b(super[sc]eded|replaced) by/i;
 const REPLACES = /\b(?:super[sc]edes|replaces)\b\D{0,20}(\d+)/gi;
-const STATUS_LINE = /^[ \t*_|>#-]{0,8}status[ \t*_]{0,4}[:|](.*)$/im;
+const STATUS_LINE = /^[\s*_|>#-]{0,8}status[\s*_]{0,4}[:|](.*)$/im;
 
 export const isAdr = (path: string): boolean =>
   /\.(md|mdx|markdown)$/i.test(path) && !NOT_A_RECORD.test(posix.basename(path));
@@ -39,6 +39,7 @@ function parseAdr({ path, text, url }: AdrFile, id: string): Remembered | undefi
     path,
     dissent: itemsIn(sectionOf(outline, /^dissent/i)),
     reopen: itemsIn(sectionOf(outline, /reopen|revisit/i)),
+    options: sectionOf(outline, /options|alternatives/i),
     supersedes: [...status.matchAll(REPLACES)].map(([, number]) => `adr-${Number(number)}`),
   };
 }

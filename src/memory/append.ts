@@ -6,7 +6,7 @@ import { type Entry, writeEntry } from "./entry.ts";
 import { findByAuthor, MAX_COMMENTS, MEMORY_ISSUE, ownLabelled, readEntries, type StoredEntry } from "./issue.ts";
 
 /** The memory issues and their entries, as they are just before a write. */
-export type Shelf = { issues: RawIssue[]; entries: StoredEntry[] };
+export type Contents = { issues: RawIssue[]; entries: StoredEntry[] };
 
 /** Finds Council's memory issues, and gives back a label that one has lost. Nothing when issues are turned off. */
 async function findIssues(github: GitHub): Promise<RawIssue[] | undefined> {
@@ -22,7 +22,7 @@ async function findIssues(github: GitHub): Promise<RawIssue[] | undefined> {
   return unlabelled;
 }
 
-export async function readShelf(github: GitHub): Promise<Shelf | undefined> {
+export async function readContents(github: GitHub): Promise<Contents | undefined> {
   const issues = await findIssues(github);
   return issues && { issues, entries: (await readEntries({ github }, issues)).entries };
 }
@@ -40,19 +40,19 @@ function openIssue(github: GitHub): Promise<number> {
   );
 }
 
-const urlOn = (shelf: Shelf | undefined, { key }: Entry): string | undefined =>
-  shelf?.entries.find((stored) => stored.key === key)?.commentUrl;
+const urlOn = (contents: Contents | undefined, { key }: Entry): string | undefined =>
+  contents?.entries.find((stored) => stored.key === key)?.commentUrl;
 
 /** Adds an entry, unless one with its key is there. Gives the link to its comment. */
-export async function append(github: GitHub, shelf: Shelf, entry: Entry): Promise<string> {
-  const written = urlOn(shelf, entry);
+export async function append(github: GitHub, contents: Contents, entry: Entry): Promise<string> {
+  const written = urlOn(contents, entry);
   if (written) return written;
   const { octokit, owner, repo } = github;
-  const number = withRoom(shelf.issues) ?? (await openIssue(github));
+  const number = withRoom(contents.issues) ?? (await openIssue(github));
   const body = writeEntry(masked(entry), new Date());
   return writeOnce(
     github,
     async () => (await octokit.rest.issues.createComment({ owner, repo, issue_number: number, body })).data.html_url,
-    async () => urlOn(await readShelf(github), entry),
+    async () => urlOn(await readContents(github), entry),
   );
 }

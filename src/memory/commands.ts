@@ -5,7 +5,7 @@ import { visible } from "../common/visible.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { GitHub } from "../github/client.ts";
 import { type Block, md } from "../report/blocks.ts";
-import { append, readShelf } from "./append.ts";
+import { append, readContents } from "./append.ts";
 import { type Entry, entryId } from "./entry.ts";
 import { standingEntries } from "./issue.ts";
 
@@ -37,18 +37,18 @@ function ruleIn(typed: string): string {
 /** Each of these gives the answer to post. The caller has checked that `by` has write access. */
 export async function remember(github: GitHub, { rule, key, by, url }: Origin & { rule: string }): Promise<Block[]> {
   const entry: Entry = { kind: "rule", text: ruleIn(rule), key, by, url };
-  const shelf = await readShelf(github);
-  if (!shelf) {
+  const contents = await readContents(github);
+  if (!contents) {
     return [
       md`**Not remembered:** Council keeps its memory in an issue, and this repository has issues turned off. Add this line to \`REVIEW.md\` on the default branch instead:`,
       { listing: `- ${oneLine(entry.text)}` },
     ];
   }
-  const same = standingEntries(shelf.entries).find(
+  const same = standingEntries(contents.entries).find(
     (stored) => stored.kind === "rule" && stored.key !== key && oneLine(stored.text) === oneLine(entry.text),
   );
   if (same) return [md`That is already remembered, as ${{ text: same.id, url: same.commentUrl }}.`];
-  const link = { text: entryId(entry), url: await append(github, shelf, entry) };
+  const link = { text: entryId(entry), url: await append(github, contents, entry) };
   return [
     md`**Remembered** as ${link}. Reviews will follow it, except on pull requests that ${by} already has open.`,
     howToForget(link.text),
@@ -63,16 +63,16 @@ export async function forget(github: GitHub, { id, key, by, url }: Origin & { id
       "Record a new one with `/council --decided`, take the `decided` label off its issue, or change the ADR's status.",
     );
   }
-  const shelf = await readShelf(github);
-  const entry = shelf?.entries.find((stored) => stored.kind !== "forget" && stored.id === target);
-  if (!shelf || !entry) {
+  const contents = await readContents(github);
+  const entry = contents?.entries.find((stored) => stored.kind !== "forget" && stored.id === target);
+  if (!contents || !entry) {
     throw new Failure(
       `Nothing is remembered as "${clip(target, 40)}".`,
       "Each entry on the issue labelled `council-memory` shows its id, such as `rule-1a2b3c4`.",
     );
   }
-  const isForgotten = shelf.entries.some((stored) => stored.kind === "forget" && stored.target === target);
-  if (!isForgotten) await append(github, shelf, { kind: "forget", target, key, by, url });
+  const isForgotten = contents.entries.some((stored) => stored.kind === "forget" && stored.target === target);
+  if (!isForgotten) await append(github, contents, { kind: "forget", target, key, by, url });
   return [md`**Forgotten:** ${{ text: target, url: entry.commentUrl }}.`];
 }
 
@@ -89,9 +89,9 @@ export async function rememberDismissal(
   const title = clip(finding.title, MAX_TITLE);
   const entry: Entry = { kind: "dismissal", text, title, path: finding.path, key, by, url };
   try {
-    const shelf = await readShelf(github);
-    if (!shelf) return [md`The reason is not remembered for other pull requests, as issues are turned off here.`];
-    const link = { text: entryId(entry), url: await append(github, shelf, entry) };
+    const contents = await readContents(github);
+    if (!contents) return [md`The reason is not remembered for other pull requests, as issues are turned off here.`];
+    const link = { text: entryId(entry), url: await append(github, contents, entry) };
     return [md`The reason is remembered for other pull requests, as ${link}.`, howToForget(link.text)];
   } catch (error) {
     return [md`The reason could not be remembered for other pull requests: ${messageOf(error)}`];

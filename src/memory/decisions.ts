@@ -46,9 +46,10 @@ async function writersDecisions(
     const { data } = anyDecision.safeParse(record.state);
     if (!data?.by) continue;
     const { title, text, by, dissent, reopen, supersedes } = data;
+    const options = sectionOf(outlineOf(data.decision), /^options$/i);
     const byWriter = data.byWriter ?? (await hasAccess(by, "write"));
     const where = { id: `decision-${number}`, url: pages[0]?.url ?? "", at: record.at };
-    if (byWriter) decisions.push({ ...where, kind: "decision", title, text, dissent, reopen, supersedes });
+    if (byWriter) decisions.push({ ...where, kind: "decision", title, text, options, dissent, reopen, supersedes });
   }
   return decisions;
 }

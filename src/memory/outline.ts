@@ -5,16 +5,17 @@ const MAX_CHARS = 20_000;
 /** Fences, and the comments in which templates explain themselves. */
 const NOT_PROSE = /^(```|~~~)[\s\S]*?^\1|<!--[\s\S]*?-->/gm;
 const FRONT_MATTER = /^---\n[\s\S]*?\n---\n/;
-const UNDERLINED_HEADING = /^(\S.*)\n(?:={3,}|-{3,})[ \t]*$/gm;
+const UNDERLINED_HEADING = /^(\S.*)\n(?:={3,}|-{3,})$/gm;
 
 type Section = { level: number; heading: string; body: string };
 
 /** A document's sections, in order. Hundreds are read for each review, which is too many for the Markdown parser. */
 export function outlineOf(markdown: string): Section[] {
-  const text = splitLines(markdown.slice(0, MAX_CHARS).trimStart()).join("\n");
+  const lines = splitLines(markdown.slice(0, MAX_CHARS).trimStart());
+  const text = lines.map((line) => line.trimEnd()).join("\n");
   const prose = text.replace(FRONT_MATTER, "").replace(UNDERLINED_HEADING, "## $1");
   const hidden = [...prose.matchAll(NOT_PROSE)].map(({ index, 0: found }) => [index, index + found.length] as const);
-  const headings = [...prose.matchAll(/^(#{1,6}) +(.*)$/gm)].filter(
+  const headings = [...prose.matchAll(/^(#{1,6})[^\S\n]+(.*)$/gm)].filter(
     ({ index }) => !hidden.some(([from, to]) => index > from && index < to),
   );
   return headings.map(({ index, 0: line, 1: marks = "", 2: heading = "" }, place) => {

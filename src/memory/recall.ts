@@ -10,7 +10,7 @@ import type { Memory, Remembered } from "./remembered.ts";
 const MAX_TOKENS = 3500;
 /** What a sealed tag adds to one entry. */
 const SEAL_TOKENS = 15;
-/** One word of its title, or two of its text. */
+/** One name or word of its title, or two words of its text. */
 const LEAST_DECISION_SCORE = 1.5;
 const MAX_TEXT = 1200;
 const MAX_POINT = 400;
@@ -32,6 +32,7 @@ function shortened(each: Remembered): Remembered {
     ...each,
     title: clip(each.title, MAX_POINT),
     text: clip(each.text, MAX_TEXT),
+    options: each.options?.slice(0, MAX_TEXT),
     dissent: points(each.dissent),
     reopen,
   };

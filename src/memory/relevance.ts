@@ -2,22 +2,27 @@ import { sum } from "../common/lists.ts";
 import { termsOf } from "../common/words.ts";
 import type { Remembered } from "./remembered.ts";
 
-/** The dissent often names the very option that a later change brings in. */
-const WEIGHTS = { dissent: 0.5, text: 1, title: 2 };
+/** The options and the dissent often describe the very thing that a later change brings in. */
+const WEIGHTS = { alternatives: 0.5, text: 1, titleOrName: 2 };
+/** Code in backticks, or a word with a capital in mid-sentence, such as Redis. */
+const NAME = /`[^`\n]{1,80}`|(?<=[\p{Ll},;] )\p{Lu}[\p{L}\d]+/gu;
 const PATH_SCORE = 10;
 const PATH_LIKE = /[\w.-]{1,100}(?:\/[\w.-]{0,100}){0,20}/g;
 
 /** What a run is about: the files that change, and its title, description and changed lines as one text. */
 export type Work = { paths: string[]; words: string };
 
-function weightedTerms({ kind, title, text, dissent = [] }: Remembered): Map<string, number> {
-  const weigh = (words: string, weight: number): [string, number][] =>
-    [...termsOf(words)].map((term) => [term, weight]);
+/** A word in several places takes the greatest of their weights, which comes last. */
+function weightedTerms({ kind, title, text, options = "", dissent = [] }: Remembered): Map<string, number> {
+  const weigh = (texts: string[], weight: number): [string, number][] =>
+    [...termsOf(texts.join("\n"))].map((term) => [term, weight]);
+  const names = `${text}\n${options}`.match(NAME) ?? [];
+  // A rule's title is only its text again.
+  const titles = kind === "rule" ? [] : [title];
   return new Map([
-    ...weigh(dissent.join("\n"), WEIGHTS.dissent),
-    ...weigh(text, WEIGHTS.text),
-    // A rule's title is only its opening.
-    ...weigh(kind === "rule" ? "" : title, WEIGHTS.title),
+    ...weigh([options, ...dissent], WEIGHTS.alternatives),
+    ...weigh([text], WEIGHTS.text),
+    ...weigh([...titles, ...names], WEIGHTS.titleOrName),
   ]);
 }
 

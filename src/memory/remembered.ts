@@ -5,6 +5,8 @@ export type Remembered = Precedent & {
   by?: string;
   /** A file has no time. */
   at?: string;
+  /** What a decision was chosen from. It only helps to find the decision. */
+  options?: string;
   supersedes?: string[];
   /** It is the decision on an issue that the pull request closes. */
   linked?: boolean;

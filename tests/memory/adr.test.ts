@@ -16,6 +16,8 @@ test.each([
   ["Nygard's form", nygard("Accepted")],
   ["CRLF and a byte order mark", `\ufeff${nygard("Accepted").replaceAll("\n", "\r\n")}`],
   ["front matter", madr("---\n# Optional\nstatus: accepted\n---")],
+  ["trailing spaces", madr("---\nstatus: accepted\n---").replaceAll("\n", "  \n")],
+  ["no-break spaces in headings", nygard("Accepted").replaceAll("# ", "#\u00a0")],
   ["no status", madr("")],
   ["numbered and bold headings", nygard("Accepted").replace("## Decision", "## 3. **Decision:**")],
   ["underlined headings", nygard("Accepted").replace(/^#+ (.*)$/gm, "$1\n=====")],

@@ -23,12 +23,15 @@ const DECISIONS = [
   decision("money", "Store money as integer cents", "Never floats: rounding lost us cents on refunds."),
   decision("queue", "Send invoices through a queue", "The volume won't fit cron."),
   decision("layers", "Keep storage apart", "Nothing in src/web/ may talk to Postgres."),
+  decision("jobs", "Jobs wait in a table", "We will not run Redis.", { options: "- A broker, with BullMQ." }),
   decision("請求", "請求書はキューで送る", "量が多いため。"),
 ];
 
 test.each([
   ["a word of the title, inside a name", { words: "scheduleInvoice()" }, ["queue"]],
   ["two words of the text, in other forms", { words: "const refund = parseFloat(x)" }, ["money"]],
+  ["one name in the text", { words: "connect(process.env.REDIS_URL)" }, ["jobs"]],
+  ["the name of an option that lost", { words: 'import "bullmq";' }, ["jobs"]],
   ["a folder that it names", { paths: ["src/web/a/b.ts"] }, ["layers"]],
   ["a script with no spaces", { words: "請求書を送信" }, ["請求"]],
   ["one word of the text is too little", { words: "raise the volume" }, []],
