@@ -4,6 +4,7 @@ import { appRows } from "./app.ts";
 import { prsRows, pushRows } from "./growth.ts";
 import { largeRows } from "./large.ts";
 import { maskingRows } from "./masking.ts";
+import { memoryRows } from "./memory.ts";
 import { modeRows } from "./modes.ts";
 import { providerRows } from "./providers.ts";
 import { searchRows } from "./search.ts";
@@ -19,6 +20,7 @@ const GROUPS = {
   prs: prsRows,
   providers: providerRows,
   masking: maskingRows,
+  memory: memoryRows,
   app: appRows,
 };
 

@@ -56,20 +56,16 @@ export function describe(
 ): { text: string; topic: string } {
   const clean = cleaners(discussion);
   const description = clean.description(discussion.body);
-  const linked = discussion.linked.map(({ number, title, body, decision = "" }) => ({
+  const linked = discussion.linked.map(({ number, title, body }) => ({
     number,
     issue: `${plain(title)}\n\n${masked(visible(body))}`,
-    decision: masked(visible(decision)),
   }));
 
   const within = (share: number): string =>
     paragraphs(
       tagged("title", plain(discussion.title), { by: discussion.author }),
       tagged("description", clip(description, MAX_DESCRIPTION * share)),
-      ...linked.flatMap(({ number, issue, decision }) => [
-        tagged("linked_issue", clip(issue, MAX_LINKED * share), { number }),
-        tagged("decision_record", clip(decision, MAX_LINKED * share), { issue: number }),
-      ]),
+      ...linked.map(({ number, issue }) => tagged("linked_issue", clip(issue, MAX_LINKED * share), { number })),
       chosenComments(discussion.comments, clean.comment, share),
       tagged("failing_checks", clip(plain(discussion.failingChecks.join("\n")), MAX_LINKED * share)),
     );

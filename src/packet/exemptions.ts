@@ -47,6 +47,12 @@ async function findGenerated(
   return [...existing.keys(), ...headed.filter((path) => hasHeader(trustedTexts.get(path)))];
 }
 
+/** Whether a renamed file comes from where nothing is reviewed, so that nobody has read what it holds. */
+export function leavesExemption({ oldPath }: ChangedFile, ignored: Ignore, marked: MarkedGenerated): boolean {
+  if (!oldPath) return false;
+  return ignored.ignores(oldPath) || isLockfile(oldPath) || (marked(oldPath) ?? GENERATED_NAME.test(oldPath));
+}
+
 type Evidence = { ignored: Ignore; marked: MarkedGenerated; texts: Map<string, string> };
 
 /** The exemptions that depend on what a file holds, or on the default branch: by path, the reason. */

@@ -19,7 +19,7 @@ export type Discussion = {
   author: string;
   /** People's comments, oldest first. */
   comments: Comment[];
-  linked: { number: number; title: string; body: string; decision?: string | undefined }[];
+  linked: { number: number; title: string; body: string }[];
   failingChecks: string[];
   /** What Council has posted here. It serves only to keep quotes of it from the seats. */
   verdicts: { body: string; at: string }[];

@@ -1,10 +1,11 @@
+import { structuredPatch } from "diff";
 import pLimit from "p-limit";
 import type { Hunk } from "../common/diff.ts";
 import { sum } from "../common/lists.ts";
 import type { Unread } from "../report/report.ts";
 import { readAttributes } from "./attributes.ts";
 import { diffViewOf } from "./diff-view.ts";
-import { bothPaths, exemptionByName, findExemptions } from "./exemptions.ts";
+import { bothPaths, exemptionByName, findExemptions, leavesExemption } from "./exemptions.ts";
 import { type Fingerprints, fingerprintsOf } from "./fingerprints.ts";
 import { type Guideline, isGuideline, readGuidelines } from "./guidelines.ts";
 import { MAX_DIFF_LINES, MAX_FILES, tooLarge } from "./limits.ts";
@@ -75,6 +76,12 @@ async function withEntries(repository: Repository, change: Change): Promise<Chan
   return { ...change, files };
 }
 
+/** A renamed file, with all of its text as new. */
+function asAdded(file: ChangedFile, text: string | undefined): ChangedFile {
+  if (text === undefined) return { ...file, opaque: "no diff is available" };
+  return { ...file, status: "added", hunks: structuredPatch("", "", "", text).hunks };
+}
+
 function exemptOf(file: ChangedFile, why: string): Exempt {
   const hunks = diffLinesOf(file) > MAX_EXEMPT_LINES ? [] : diffViewOf(file.path, file.hunks, undefined).hunks;
   return { path: file.path, why, hunks };
@@ -103,7 +110,11 @@ export async function readChange(subject: Code, { ignore }: { ignore: readonly s
   const exemptions = await findExemptions(subject, change, { ignored, marked, texts });
   const showings = await pLimit(FILES_AT_ONCE).map(
     change.files.filter(({ path }) => !exemptions.has(path)),
-    (file) => showFile(repository, change, file, texts.get(file.path)),
+    async (file) => {
+      if (!leavesExemption(file, ignored, marked)) return showFile(repository, change, file, texts.get(file.path));
+      const text = await repository.read(change.commit, file.path).catch(() => undefined);
+      return showFile(repository, change, asAdded(file, text), text);
+    },
   );
 
   const files = showings.flatMap(({ shown }) => shown ?? []);

@@ -68,6 +68,16 @@ describe.each(places)("%s", (_, open) => {
     expect(shown).toContain('path="docs/auth.js" status="renamed" from="auth.js"');
   });
 
+  test.each(["dist/pay.js", "made.gen.js"])(
+    "a file moved out of %s is shown whole, as nobody has read it",
+    async (path) => {
+      const text = `${numberedLines(30)}steal();\n`;
+      const before = { ".gitattributes": "*.gen.js linguist-generated\n", [path]: text };
+      const { packet } = await (await open(before, { [path]: null, "src/pay.js": text })).read();
+      expect(packet.parts[0].text).toContain("31 + steal();");
+    },
+  );
+
   test("code that cannot be shown whole is unread, and has a fingerprint", async () => {
     const after = {
       "nul.js": "// \0\nsteal();\n",
