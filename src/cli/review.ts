@@ -107,8 +107,9 @@ async function reviewAndPost(run: Run, url: string): Promise<number> {
   if (!report && format !== "text") printData(data, format);
   if (!report && notice) log(notice);
   if (result.url) log(`Posted ${result.url}`);
-  const isUndone = result.refused || (result.end === "failed" && !report);
-  return isUndone ? 1 : conclude(data, options);
+  if (result.refused) return 1;
+  const code = conclude(data, options);
+  return code === 0 && result.end === "failed" ? 1 : code;
 }
 
 /** `council [topic]` and `council huddle [topic]`. Gives the exit code. */
