@@ -5,8 +5,6 @@ import type { Turn } from "./model-caller.ts";
 import { resultOf, type Toolbox, ToolRunner } from "./tool-runner.ts";
 import type { Ask, Seat, Voice } from "./types.ts";
 
-export { CALLS_PER_TURN } from "./tool-runner.ts";
-
 const TOOL_TURNS = 5;
 const CHARS_PER_TURN = 16_000;
 /** Lookups may fill about a fifth of a small model's context. */

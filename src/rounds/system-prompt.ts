@@ -1,6 +1,6 @@
 import { MASK } from "../common/secrets.ts";
 import { paragraphs, sealed } from "../common/tagged.ts";
-import { CALLS_PER_TURN } from "../meeting/tool-loop.ts";
+import { CALLS_PER_TURN } from "../meeting/tool-runner.ts";
 
 /** The system text of every call in a run. It holds nothing about any one seat, so that all can share its cache entry. */
 export const systemPrompt = (language: string | undefined, now = ""): string =>
