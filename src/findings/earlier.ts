@@ -6,7 +6,7 @@ import type { Meeting } from "../meeting/types.ts";
 import { locate } from "../packet/locate.ts";
 import type { Source } from "../packet/source.ts";
 import { type Anchor, type Finding, type Fix, type Settled, weighs } from "./finding.ts";
-import { verifyFix } from "./fixes.ts";
+import { verifyFix, withExemptLines } from "./fixes.ts";
 
 /** Code that moved between two of this many changed files is not taken for a fix. */
 const MAX_FILES_COMPARED = 180;
@@ -61,17 +61,24 @@ function exemptDiffs({ packet: { exempt } }: Source): string[] {
 }
 
 async function readFix(source: Source, finding: Finding, { path, quote, how }: ClaimedFix): Promise<Fix | undefined> {
-  const { commit, files } = source.packet;
-  if (finding.commit === commit) return undefined;
+  const { commit, files, exempt } = source.packet;
   const changed = files.flatMap((file) => [file.path, file.oldPath ?? file.path]).slice(0, MAX_FILES_COMPARED);
   const paths = unique([finding.path, path, ...changed]);
-  const [before, now] = await Promise.all([source.readMany(finding.commit, paths), source.readMany(commit, paths)]);
+  // The fix is most likely in the latest push, but an earlier review may have overlooked it.
+  const earlierCommits = unique([finding.openAt ?? finding.commit, finding.commit]).filter((each) => each !== commit);
+  if (earlierCommits.length === 0) return undefined;
+  const [atHead, ...versions] = await Promise.all(
+    [commit, ...earlierCommits].map((each) => source.readMany(each, paths)),
+  );
+  const now = withExemptLines(atHead ?? new Map(), exempt);
   const claimed = { commit, path, quote, how };
-  if (before.size > 0) return verifyFix(finding, claimed, { before, now });
 
-  // After a force-push the old commit may be gone. All that is known of it then is the finding's own code.
-  const known = new Map([[finding.path, finding.side === "RIGHT" ? finding.quote : ""]]);
-  return verifyFix(finding, { ...claimed, path: finding.path, quote: finding.quote }, { before: known, now });
+  const known = versions.filter(({ size }) => size > 0);
+  if (known.length > 0) return known.map((before) => verifyFix(finding, claimed, { before, now })).find(Boolean);
+
+  // After a force-push the old commits may be gone. All that is known of them then is the finding's own code.
+  const before = new Map([[finding.path, finding.side === "RIGHT" ? finding.quote : ""]]);
+  return verifyFix(finding, { ...claimed, path: finding.path, quote: finding.quote }, { before, now });
 }
 
 export type Earlier = {

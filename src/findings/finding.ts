@@ -13,6 +13,8 @@ export type Anchor = {
   to: number;
   /** Both ends lie in one hunk, so GitHub accepts a thread here. */
   inDiff: boolean;
+  /** The change added or removed one of the lines. */
+  changed?: boolean;
   lines: string;
   around: string;
   /** The lines stand for something else, such as a link's target or a notebook's cell, so no suggestion fits them. */
@@ -51,7 +53,14 @@ export type Claim = Raised & {
 /** The chair's ruling on a finding. `unseen` names a library that it rests on, which the chair could not see. */
 export type Check = { by: string; reason: string; adds: string; unseen: string; regradedFrom?: Severity | undefined };
 
-export const FOLDS = ["one seat", "not worth a thread", "there before", "dismissed before", "quote not found"] as const;
+export const FOLDS = [
+  "one seat",
+  "not worth a thread",
+  "there before",
+  "dismissed before",
+  "quote not found",
+  "another base",
+] as const;
 
 /** The change that fixed a finding. If that code leaves the pull request, the finding is open again. */
 export type Fix = {
@@ -65,6 +74,8 @@ export type Fix = {
   timesBefore: number;
   /** How often the finding's own code stood in its file once it was fixed. */
   ownTimes: number;
+  /** Each is some files' fingerprints from before the fix. A change that has all of one again has undone it. */
+  undoneWhen?: Record<string, string>[] | undefined;
 };
 
 export type Dismissal = {
@@ -103,6 +114,10 @@ export type Finding = Defect & {
 
   // These come later in its life.
   run?: string | undefined;
+  /** The branch that its pull request would have merged into, if the change then had its file. */
+  baseBranch?: string | undefined;
+  /** The last commit at which a review left it open. */
+  openAt?: string | undefined;
   /** When it was raised. */
   at?: string | undefined;
   url?: string | undefined;

@@ -1,34 +1,33 @@
-import { unique } from "../common/lists.ts";
+import { linesMarked } from "../common/diff.ts";
+import { sum, unique } from "../common/lists.ts";
+import type { Fingerprints } from "../packet/fingerprints.ts";
+import type { Exempt } from "../packet/read-change.ts";
+import { essenceOf, PROSE } from "./essence.ts";
 import type { Finding, Fix } from "./finding.ts";
 
-/** Less than this, such as `});`, is everywhere and so is evidence of nothing. */
+/** Less than this is everywhere, and so is evidence of nothing. */
 const MIN_QUOTE = 3;
-const PROSE =
-  /\.(md|markdown|rst|adoc)$|(^|\/)(README|CHANGELOG|CHANGES|LICENSE|NOTICE|AUTHORS)(\.txt)?$|(^|\/)docs?\/.*\.txt$/i;
+const MAX_WATCHED_FILES = 40;
+const MAX_WATCHED_REVIEWS = 5;
 const TEST = /(^|\/)(tests?|__tests__)\/|[._](test|spec)\.\w+$|(^|\/)test_[^/]*\.py$/i;
-const COMMENT_LINE = /^\s*(\/\/|\/\*|\*\/|\* |# )/;
 
-/** Files by path, at the commit where a finding was raised and at the head. */
-export type Texts = { before: Map<string, string>; now: Map<string, string> };
+/** Files by path. */
+type Texts = Map<string, string>;
 
-/** Code without what a formatter changes: spacing, the kind of quotes, semicolons and trailing commas. */
-const essence = (code: string): string =>
-  code
-    .replace(/[\s;]+/g, "")
-    .replace(/['`]/g, '"')
-    .replace(/,(?=[)\]}]|$)/g, "");
-
-/** The same without comments, so that code which is commented out counts as gone. */
-function essenceOf(path: string, text: string): string {
-  const lines = text.split("\n");
-  const kept = PROSE.test(path) ? lines : lines.filter((line) => !COMMENT_LINE.test(line));
-  return essence(kept.join("\n"));
+/** A lockfile may be too large to read. The lines that the change adds to it then stand for it. */
+export function withExemptLines(texts: Texts, exempt: Exempt[]): Texts {
+  const added = exempt.map(({ path, hunks }) => [path, linesMarked(hunks, "+").join("\n")] as const);
+  return new Map([...added, ...texts]);
 }
 
-function timesIn(texts: Map<string, string>, path: string, quote: string): number {
-  const wanted = essenceOf(path, quote);
-  if (wanted.length < MIN_QUOTE) return 0;
-  return essenceOf(path, texts.get(path) ?? "").split(wanted).length - 1;
+/** Counts a quote in a file. Comments count only for a finding that is itself about one. */
+function counterFor(finding: Finding): (texts: Texts, path: string, quote: string) => number {
+  const options = { keepsComments: essenceOf(finding.path, finding.quote) === "" };
+  return (texts, path, quote) => {
+    const wanted = essenceOf(path, quote, options);
+    if (wanted.length < MIN_QUOTE) return 0;
+    return essenceOf(path, texts.get(path) ?? "", options).split(wanted).length - 1;
+  };
 }
 
 /** Docs and tests do not run in production, so they fix only a finding of their own sort. */
@@ -36,20 +35,21 @@ const canFix = (path: string, finding: Finding): boolean =>
   [PROSE, TEST].every((sort) => !sort.test(path) || sort.test(finding.path));
 
 /**
- * The fix, if the quoted code really was added or removed since the finding was raised.
+ * The fix, if the quoted code really was added or removed between two commits.
  * It is counted over all the files given, so code that only moved between them, or within one, is no fix.
  */
 export function verifyFix(
   finding: Finding,
   claimed: Pick<Fix, "commit" | "path" | "quote" | "how">,
-  { before, now }: Texts,
+  { before, now }: { before: Texts; now: Texts },
 ): Fix | undefined {
   const { path, quote } = claimed;
   if (!canFix(path, finding)) return undefined;
+  const timesIn = counterFor(finding);
   const growthIn = (each: string): number => timesIn(now, each, quote) - timesIn(before, each, quote);
   const here = growthIn(path);
-  const overall = unique([...before.keys(), ...now.keys()]).reduce((total, each) => total + growthIn(each), 0);
-  if (here === 0 || Math.sign(overall) !== Math.sign(here)) return undefined;
+  const changed = unique([...before.keys(), ...now.keys()]).filter((each) => before.get(each) !== now.get(each));
+  if (here === 0 || Math.sign(sum(changed.map(growthIn))) !== Math.sign(here)) return undefined;
   return {
     ...claimed,
     side: here > 0 ? "RIGHT" : "LEFT",
@@ -58,16 +58,38 @@ export function verifyFix(
   };
 }
 
+const printOf = (fingerprints: Fingerprints, path: string): string =>
+  Object.hasOwn(fingerprints, path) ? (fingerprints[path]?.[0] ?? "") : "";
+
+/**
+ * The chair may have quoted only a part of a fix, so the files are watched too. `unfixed` is the versions of the
+ * change in which the finding was open, oldest first. Going back to one of them undoes the fix, and so does taking
+ * any one file back to how it was in the last.
+ */
+export function undoneWhen(unfixed: Fingerprints[], fixed: Fingerprints): Record<string, string>[] {
+  const differences = unfixed.slice(-MAX_WATCHED_REVIEWS).map((old) => {
+    const paths = unique([...Object.keys(old), ...Object.keys(fixed)]);
+    const differing = paths.filter((path) => printOf(old, path) !== printOf(fixed, path));
+    return differing.slice(0, MAX_WATCHED_FILES).map((path) => [path, printOf(old, path)] as const);
+  });
+  const singleFiles = (differences.pop() ?? []).map((file) => [file]);
+  return [...differences, ...singleFiles].filter(({ length }) => length > 0).map(Object.fromEntries);
+}
+
 /** The files that `fixHolds` needs. */
 export const pathsOfFixes = (findings: Finding[]): string[] =>
   unique(findings.flatMap(({ path, fixed }) => (fixed ? [path, fixed.path] : [])));
 
 /** Whether the fixing change is still there, and the faulty one has not come back. */
-export function fixHolds({ fixed, path, quote, side }: Finding, now: Map<string, string>): boolean {
+export function fixHolds(finding: Finding, now: Texts, fingerprints: Fingerprints | undefined): boolean {
+  const { fixed, path, quote, side } = finding;
   if (!fixed) return false;
+  const timesIn = counterFor(finding);
   const fixTimes = timesIn(now, fixed.path, fixed.quote);
   const isThere = fixed.side === "RIGHT" ? fixTimes > fixed.timesBefore : fixTimes < fixed.timesBefore;
   const ownTimes = timesIn(now, path, quote);
   const cameBack = side === "RIGHT" ? ownTimes > fixed.ownTimes : ownTimes < fixed.ownTimes;
-  return isThere && !cameBack;
+  const isAsItWas = (files: Record<string, string>): boolean =>
+    fingerprints !== undefined && Object.entries(files).every(([each, print]) => printOf(fingerprints, each) === print);
+  return isThere && !cameBack && !fixed.undoneWhen?.some(isAsItWas);
 }

@@ -1,6 +1,6 @@
 import type { Seat } from "../meeting/types.ts";
 import type { Duplicates } from "./duplicates.ts";
-import type { Finding } from "./finding.ts";
+import type { Claim, Finding } from "./finding.ts";
 
 /** Seats that all had the same task and did not see each other, so that their agreement means something. */
 export type Panel = Pick<Seat, "name" | "tier">[];
@@ -12,9 +12,13 @@ function isMissedByPeers(foundBy: string[], panel: Panel): boolean {
   return panel.some((seat) => seat !== finder && (finder.tier === "fast" || seat.tier !== "fast"));
 }
 
+/** Without the chair, only the seats' word on lines that the change left alone says that a bug was there before. */
+const seemsOld = (claims: Claim[]): boolean =>
+  claims.every(({ thereBefore, anchor }) => thereBefore && !anchor?.changed);
+
 /** Why a finding is shown only folded, if it is. */
 export function foldOf(finding: Finding, { claims, ruling }: Duplicates, panel: Panel): Finding["folded"] {
-  const isThereBefore = ruling ? ruling.ruling === "there before" : claims.every((claim) => claim.thereBefore);
+  const isThereBefore = ruling ? ruling.ruling === "there before" : seemsOld(claims);
   if (isThereBefore) return "there before";
   if (finding.severity === "blocker") return undefined;
   if (finding.precedent?.kind === "decision") return undefined;

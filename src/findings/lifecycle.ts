@@ -25,29 +25,14 @@ export function dismiss(finding: Finding, dismissal: Dismissal): Finding {
 
 /** A finding as a record keeps it. */
 export function toStore(finding: Finding): Finding {
-  const { id, severity, path, line, side, quote, seat, foundBy, panel, folded, commit, run, at, fixed, dismissal } =
-    finding;
-  const words = {
-    title: clip(finding.title, MAX_TITLE),
-    text: clip(finding.text, MAX_TEXT),
-    fix: clip(finding.fix, MAX_TEXT),
-  };
-  return {
-    id,
-    severity,
-    path,
-    line,
-    side,
-    quote,
-    ...words,
-    seat,
-    foundBy,
-    panel,
-    folded,
-    commit,
-    run,
-    at,
-    fixed,
-    dismissal,
-  };
+  const { anchor, replacement, check, echoes, replies, precedent, url, ...kept } = finding;
+  const { title, text, fix } = kept;
+  return { ...kept, title: clip(title, MAX_TITLE), text: clip(text, MAX_TEXT), fix: clip(fix, MAX_TEXT) };
+}
+
+/** A finding about a file that only another base branch puts in the change waits until that base is back. */
+export function underBase(finding: Finding, baseBranch: string, changedPaths: string[]): Finding {
+  if (finding.folded && finding.folded !== "another base") return finding;
+  const hasOtherBase = finding.baseBranch !== undefined && finding.baseBranch !== baseBranch;
+  return { ...finding, folded: hasOtherBase && !changedPaths.includes(finding.path) ? "another base" : undefined };
 }

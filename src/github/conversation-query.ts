@@ -21,7 +21,7 @@ const SHARED = `id url title body locked createdAt author { login __typename } $
   timelineItems(last: 100, itemTypes: [LABELED_EVENT]) { nodes { ... on LabeledEvent { id actor { login __typename } label { name } } } }`;
 
 /** All that a run needs before it reads any code, in one request. */
-export const CONVERSATION = `query Thread($owner: String!, $repo: String!, $number: Int!, $yml: String!, $yaml: String!) {
+export const CONVERSATION = `query Conversation($owner: String!, $repo: String!, $number: Int!, $yml: String!, $yaml: String!) {
   repository(owner: $owner, name: $repo) {
     id url nameWithOwner diskUsage defaultBranchRef { target { oid } } ${MEMORY_SELECTION}
     yml: object(expression: $yml) { ... on Blob { text } }
@@ -45,7 +45,7 @@ export const CONVERSATION = `query Thread($owner: String!, $repo: String!, $numb
 
 export const nextPage = (
   name: keyof typeof LISTS,
-): string => `query ThreadPage($owner: String!, $repo: String!, $number: Int!, $after: String!) {
+): string => `query ConversationPage($owner: String!, $repo: String!, $number: Int!, $after: String!) {
   repository(owner: $owner, name: $repo) { conversation: issueOrPullRequest(number: $number) {
     ... on PullRequest { ${list(name, ", after: $after")} }
     ${name === "comments" ? `... on Issue { ${list(name, ", after: $after")} }` : ""}

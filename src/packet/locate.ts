@@ -84,6 +84,11 @@ function bestOccurrence(code: Code, quote: string, near: number, side: Side | un
   );
 }
 
+function addsWithin(hunk: Hunk, from: number, to: number): boolean {
+  if (hunk.newStart > to || hunk.newStart + hunk.newLines <= from) return false;
+  return rowsOf(hunk).some((row) => row.mark === "+" && row.new >= from && row.new <= to);
+}
+
 function anchorOf({ stretch: { side, first, lines }, from, to }: Occurrence, hunks: Hunk[]): Anchor {
   const start = Math.max(first, from - AROUND);
   return {
@@ -91,6 +96,7 @@ function anchorOf({ stretch: { side, first, lines }, from, to }: Occurrence, hun
     from,
     to,
     inDiff: side === "LEFT" || hunks.some(({ newStart, newLines }) => from >= newStart && to < newStart + newLines),
+    changed: side === "LEFT" || hunks.some((hunk) => addsWithin(hunk, from, to)),
     lines: lines.slice(from - first, to - first + 1).join("\n"),
     around: clip(numbered(lines.slice(start - first, to - first + AROUND + 1), start), MAX_AROUND),
   };

@@ -1,5 +1,7 @@
+import { unique } from "../common/lists.ts";
 import { clip, withoutComments } from "../common/text.ts";
 import type { Dismissal } from "../findings/finding.ts";
+import type { ReviewThread } from "../github/conversation.ts";
 import { openPulls } from "../github/pulls.ts";
 import { loadMemory } from "../memory/load.ts";
 import type { Input, Past } from "../modes/mode.ts";
@@ -9,6 +11,7 @@ import { buildPacket, type Packet } from "../packet/packet.ts";
 import type { Pulls } from "../packet/pulls.ts";
 import { weighDismissal } from "../state/current-findings.ts";
 import type { History } from "../state/history.ts";
+import { markerOf } from "../state/records.ts";
 import type { Review } from "../state/schema.ts";
 import type { ChangeState } from "../state/standing.ts";
 import { flagsOf, kindOf, modeOf } from "./3-select-mode.ts";
@@ -65,6 +68,19 @@ function pastStates({ command, commentId = Number.POSITIVE_INFINITY }: Job, { ve
   }));
 }
 
+/** A concession counts as the dismissal of whoever argued for it, and so of the least entitled of them. */
+async function weighConcession(
+  { by, command }: Job,
+  thread: ReviewThread,
+  { conversation, hasAccess }: Context,
+): Promise<Dismissal> {
+  const people = thread.notes.filter(({ bot, body }) => !bot && !markerOf(body)).map(({ author }) => author);
+  const weigh = (login: string) =>
+    weighDismissal({ by: login, how: "conceded", why: command.topic }, conversation, hasAccess);
+  const others = await Promise.all(unique(people).map(weigh));
+  return others.find(({ clears }) => !clears) ?? weigh(by);
+}
+
 export async function gatherInput(job: Job, context: Context): Promise<Gathered> {
   const { github, conversation, history, config, hasAccess } = context;
   const { command, by, at } = job;
@@ -87,7 +103,7 @@ export async function gatherInput(job: Job, context: Context): Promise<Gathered>
       earlier: lastVerdict(job, history),
       past: pastStates(job, history),
     },
-    concession: talk && (await weighDismissal({ by, how: "conceded", why: command.topic }, conversation, hasAccess)),
+    concession: thread && (await weighConcession(job, thread, context)),
   };
   if (!change) return { ...gathered, failure };
 

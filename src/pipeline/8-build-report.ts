@@ -2,18 +2,24 @@ import type { Precedent, Recalled } from "../common/precedent.ts";
 import { masked } from "../common/secrets.ts";
 import type { Config } from "../config/schema.ts";
 import type { Finding } from "../findings/finding.ts";
-import { settle, toStore } from "../findings/lifecycle.ts";
+import { toStore } from "../findings/lifecycle.ts";
 import type { Coverage, Report } from "../report/report.ts";
 import { coverageOf } from "../state/coverage.ts";
+import type { History } from "../state/history.ts";
 import type { Review, VerdictRecord } from "../state/schema.ts";
-import { type ChangeState, type Evidence, standingOf } from "../state/standing.ts";
+import { type ChangeState, standingOf } from "../state/standing.ts";
 import { kindOf, modeOf, topicDigest } from "./3-select-mode.ts";
 import type { Gathered } from "./6-gather-input.ts";
 import type { Ending } from "./7-run-mode.ts";
 import { isSteered, type Job } from "./job.ts";
 import { failOn } from "./read-current.ts";
+import { trackEarlier, trackRaised } from "./track-findings.ts";
 
-type Background = { config: Config; history: Omit<Evidence, "findings">; startedAt: number };
+type Background = {
+  config: Config;
+  history: Pick<History, "reviews" | "lostReviews" | "acceptances">;
+  startedAt: number;
+};
 
 function endOf({ failure, outcome }: Ending): VerdictRecord["end"] {
   if (failure) return failure.cancelled ? "cancelled" : "failed";
@@ -38,25 +44,26 @@ function memoryUsed({ precedents, incomplete }: Recalled, findings: Finding[]): 
 /** What people are shown of a run, and what later runs are told of it. */
 export function buildReport(
   job: Job,
-  { packet, state, input, concession }: Gathered,
+  gathered: Gathered,
   ending: Ending,
   { config, history, startedAt }: Background,
 ): { report: Report; record: VerdictRecord } {
   const { run, command } = job;
+  const { packet, state } = gathered;
   const { title, reviews: isReviewing } = modeOf(command);
-  const { outcome, failure, minutes, findings: raised = [], settled = [] } = masked(ending);
+  const { outcome, failure, minutes } = masked(ending);
   const at = new Date().toISOString();
   const end = endOf(ending);
-
-  const findings = raised.map((finding) => ({ ...finding, run, at }));
-  // Whoever steers a run could also talk its chair into a fix.
   const steered = isSteered(job, config);
-  const accepted = settled.filter(({ how }) => !steered || how !== "fixed");
-  const earlier = settle(input.earlierFindings, accepted, masked(concession));
+  const coverage = packet && isReviewing && end === "verdict" ? coverageOf(packet, minutes) : undefined;
+
+  const occasion = { run, at, steered, reviewed: coverage !== undefined && !steered, reviews: history.reviews };
+  const findings = trackRaised(ending, gathered, occasion);
+  const earlier = trackEarlier(ending, gathered, occasion);
   const all = [...earlier, ...findings];
 
-  const coverage = packet && isReviewing && end === "verdict" ? coverageOf(packet, minutes) : undefined;
-  const review = state && coverage && toReview(state, coverage, steered);
+  const objection = outcome?.objects ? outcome.headline : undefined;
+  const review = state && coverage && { ...toReview(state, coverage, steered), objection };
   const reviews = review ? [...history.reviews, review] : history.reviews;
   const standing = state && standingOf({ ...history, reviews, findings: all }, state, failOn(config));
 

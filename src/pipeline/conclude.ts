@@ -26,6 +26,8 @@ function keepsStatusComment(handled: Handled, { history, conversation }: Context
 
 /** The standing of a request that ran nothing. It goes into the status comment if that says something else. */
 async function refreshStanding(handled: Handled, context: Context, services: Services): Promise<Standing | undefined> {
+  // Without its config, nobody knows what blocks here or what is exempt.
+  if (context.configMistake) return undefined;
   const shows = keepsStatusComment(handled, context);
   const gates = mayWrite(handled) && hasGate(context, services);
   if (services.unattended && !shows && !gates) return undefined;

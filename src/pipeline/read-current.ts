@@ -3,6 +3,8 @@ import { digest } from "../common/digest.ts";
 import { explain } from "../common/failure.ts";
 import type { Config } from "../config/schema.ts";
 import type { Finding, Severity } from "../findings/finding.ts";
+import { fixHolds, pathsOfFixes, withExemptLines } from "../findings/fixes.ts";
+import { underBase } from "../findings/lifecycle.ts";
 import type { HasAccess } from "../github/access.ts";
 import { changeReader } from "../github/changes.ts";
 import type { GitHub } from "../github/client.ts";
@@ -11,7 +13,7 @@ import type { Repository } from "../packet/ports.ts";
 import { type ReadChange, readChange } from "../packet/read-change.ts";
 import { readAsSeen } from "../packet/view.ts";
 import type { Standing } from "../report/report.ts";
-import { readCurrentFindings } from "../state/current-findings.ts";
+import { readThreadsOf } from "../state/current-findings.ts";
 import type { History } from "../state/history.ts";
 import { type ChangeState, standingOf } from "../state/standing.ts";
 
@@ -35,6 +37,13 @@ type Known = {
 };
 
 export const failOn = ({ gate }: Config): Severity => (gate === "concern" ? "concern" : "blocker");
+
+/** Every path that a change touches, under its old name too. */
+export const pathsIn = ({ fingerprints, exempt, files }: ReadChange): string[] => [
+  ...Object.keys(fingerprints),
+  ...exempt.map(({ path }) => path),
+  ...files.flatMap(({ oldPath }) => oldPath ?? []),
+];
 
 export function stateOf({ commit, fingerprints, unreadable, exempt }: ReadChange, baseBranch: string): ChangeState {
   const edits = exempt.map(({ path, hunks }) => [path, linesMarked(hunks, "-"), linesMarked(hunks, "+")]);
@@ -64,12 +73,20 @@ async function fetchChange({ github, conversation, config, repository }: Known):
 export async function readCurrent(known: Known): Promise<Current> {
   const { conversation, history, repository, hasAccess } = known;
   const head = conversation.pull?.head ?? conversation.trusted;
-  const readAtHead = (paths: string[]) => readAsSeen(repository, head, paths);
-  const [code, findings] = await Promise.all([
+  const fixPaths = pathsOfFixes(history.findings);
+  const [code, recorded, fixFiles] = await Promise.all([
     fetchChange(known),
-    readCurrentFindings(conversation, history, { hasAccess, readAtHead }),
+    readThreadsOf(conversation, history, hasAccess),
+    readAsSeen(repository, head, fixPaths),
   ]);
-  return { ...code, findings };
+  const { change, state } = code;
+  const texts = withExemptLines(fixFiles, change?.exempt ?? []);
+  const reopened = recorded.map((finding) =>
+    fixHolds(finding, texts, change?.fingerprints) ? finding : { ...finding, fixed: undefined },
+  );
+  if (!change || !state) return { ...code, findings: reopened };
+  const paths = pathsIn(change);
+  return { ...code, findings: reopened.map((finding) => underBase(finding, state.baseBranch, paths)) };
 }
 
 /** Nothing on an issue. */

@@ -3,6 +3,7 @@ import type { Recalled } from "../common/precedent.ts";
 import { recall } from "../memory/recall.ts";
 import type { Memory } from "../memory/remembered.ts";
 import type { ReadChange } from "../packet/read-change.ts";
+import { pathsIn } from "./read-current.ts";
 
 type About = { title: string; body: string; author?: string; openedAt?: string };
 
@@ -14,7 +15,7 @@ export function recallFor(
   { title, body, author, openedAt }: About,
 ): Recalled {
   const changedLines = change.files.flatMap(({ hunks }) => [...linesMarked(hunks, "+"), ...linesMarked(hunks, "-")]);
-  const paths = [...Object.keys(change.fingerprints), ...change.exempt.map(({ path }) => path)];
+  const paths = pathsIn(change);
   const words = [title, topic, body, ...changedLines].join("\n");
   return recall(memory, { paths, words, ...(change.isChange && { author, openedAt }) });
 }

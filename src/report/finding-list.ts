@@ -10,6 +10,7 @@ const FOLD_TITLES: Record<(typeof FOLDS)[number], (findings: Finding[]) => strin
   "not worth a thread": ({ length }) => count(length, "minor point"),
   "there before": (findings) => `There before this change: ${bySeverity(findings)}`,
   "dismissed before": (findings) => `Dismissed before: ${bySeverity(findings)}`,
+  "another base": (findings) => `Not in the change against this base: ${bySeverity(findings)}`,
   "quote not found": (findings) => `Unverified, as the quoted code was not found: ${bySeverity(findings)}`,
 };
 

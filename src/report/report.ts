@@ -75,6 +75,8 @@ export type Standing = {
   /** Why the change does not count as reviewed. Empty when it does, and it may be blocked either way. */
   unreviewed: string;
   unread: Unread[];
+  /** What most seats, or the chair, hold against it that is no finding. It blocks nothing. */
+  objection?: string | undefined;
   /** Who accepted it unreviewed. */
   acceptedBy?: string | undefined;
   /** The change has only these files, which nobody reviews. */

@@ -32,11 +32,15 @@ function coverageLine({ unreviewed, acceptedBy }: Standing): string {
   return unreviewed ? `not reviewed: ${unreviewed}` : "";
 }
 
-/** Where a change stands, in the words that the headline, the status comment and the commit status share. */
-export function standingLine(standing: Standing): string {
+/** The counts and the coverage. A verdict puts its own headline before them. */
+export function findingsLine(standing: Standing): string {
   const parts = [bySeverity(standing.findings.filter(counts)), dismissedLine(standing), coverageLine(standing)];
   const said = parts.filter(Boolean).join(" · ");
   if (said) return said;
   if (standing.onlyExempt.length > 0) return "nothing to review";
   return standing.findings.length > 0 ? "no open findings" : "no findings";
 }
+
+/** Where a change stands, in the words that the headline, the status comment and the commit status share. */
+export const standingLine = (standing: Standing): string =>
+  [standing.objection, findingsLine(standing)].filter(Boolean).join(" · ");

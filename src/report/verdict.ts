@@ -8,7 +8,7 @@ import { carriedList } from "./findings.ts";
 import { footer } from "./footer.ts";
 import { spoken } from "./markdown.ts";
 import type { Dissent, Locator, Minutes, Report } from "./report.ts";
-import { standingLine } from "./standing.ts";
+import { findingsLine } from "./standing.ts";
 
 export type Layout = {
   /** Findings that have a review thread, so that the body only lists them. */
@@ -29,7 +29,7 @@ function runLine({ outcome, failure, standing }: Report): string {
 }
 
 export function headline(report: Report): string {
-  const state = report.standing ? standingLine(report.standing) : "";
+  const state = report.standing ? findingsLine(report.standing) : "";
   return [runLine(report), state].filter(Boolean).join(" · ");
 }
 

@@ -1,16 +1,9 @@
 import type { Dismissal, Finding } from "../findings/finding.ts";
-import { fixHolds, pathsOfFixes } from "../findings/fixes.ts";
 import { threadId } from "../findings/id.ts";
 import type { HasAccess } from "../github/access.ts";
 import type { Conversation, ReviewThread } from "../github/conversation.ts";
 import type { History } from "./history.ts";
 import { markerOf } from "./records.ts";
-
-type Lookups = {
-  hasAccess: HasAccess;
-  /** Files at the pull request's head, as the seats see them. */
-  readAtHead(paths: string[]): Promise<Map<string, string>>;
-};
 
 export const isThreadOf = ({ notes: [first] }: ReviewThread, finding: Finding): boolean =>
   first?.ours === true && markerOf(first.body)?.id === threadId(finding);
@@ -45,15 +38,12 @@ async function dismissalsIn(
 const lastingDismissals = ({ dismissal }: Finding): Dismissal[] =>
   dismissal?.how === "command" || dismissal?.how === "conceded" ? [dismissal] : [];
 
-/** The recorded findings as they are now: with their links and dismissals, and open again if their fix was undone. */
-export async function readCurrentFindings(
+/** The recorded findings, with their links and with the dismissals that their threads show now. */
+export async function readThreadsOf(
   conversation: Conversation,
   { findings, verdicts }: History,
-  { hasAccess, readAtHead }: Lookups,
+  hasAccess: HasAccess,
 ): Promise<Finding[]> {
-  const paths = pathsOfFixes(findings);
-  const texts = paths.length > 0 ? await readAtHead(paths) : new Map<string, string>();
-
   async function update(finding: Finding): Promise<Finding> {
     const thread = conversation.reviewThreads.find((each) => isThreadOf(each, finding));
     const inThread = thread ? await dismissalsIn(thread, conversation, hasAccess) : [];
@@ -62,7 +52,6 @@ export async function readCurrentFindings(
       ...finding,
       url: thread?.notes[0]?.url ?? verdicts.find(({ id }) => id === finding.run)?.notes[0]?.url,
       dismissal: dismissals.find(({ clears }) => clears) ?? dismissals[0],
-      fixed: fixHolds(finding, texts) ? finding.fixed : undefined,
     };
   }
   return Promise.all(findings.map(update));

@@ -9,7 +9,7 @@ export type History = {
   verdicts: Stored<VerdictRecord>[];
   runs: Spending[];
   /** The reviews that can still be relied on, each with the kind of command that made it. */
-  reviews: (Review & { kind: string })[];
+  reviews: (Review & { kind: string; at: string })[];
   /** There were reviews, but records of findings may have been lost since. */
   lostReviews: boolean;
   /** As last recorded. `currentFindings` brings them up to date. */
@@ -72,7 +72,7 @@ export function readHistory(conversation: Conversation): History {
     status,
     verdicts,
     runs: runsIn(status?.record, records),
-    reviews: reliable.flatMap(({ review, kind }) => (review ? { ...review, kind } : [])),
+    reviews: reliable.flatMap(({ review, kind, at }) => (review ? { ...review, kind, at } : [])),
     lostReviews: reliable.length < reviewed.length,
     findings: findingsIn([...copy, ...recorded]),
     acceptances: dismissals.flatMap(({ record }) => record.accepted ?? []),

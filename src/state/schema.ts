@@ -23,6 +23,8 @@ const finding = z.object({
   commit: z.string(),
   run: z.string().optional(),
   at: z.string().optional(),
+  baseBranch: z.string().optional(),
+  openAt: z.string().optional(),
   fixed: z
     .object({
       commit: z.string(),
@@ -32,6 +34,7 @@ const finding = z.object({
       how: z.string(),
       timesBefore: z.number(),
       ownTimes: z.number(),
+      undoneWhen: z.array(z.record(z.string(), z.string())).optional(),
     })
     .optional(),
   dismissal: z
@@ -56,6 +59,8 @@ const review = revision.extend({
   unread: z.array(unread),
   /** Someone chose its topic or a weaker panel, so it cannot pass the change. */
   steered: z.boolean(),
+  /** What most seats, or the chair, hold against it that is no finding. */
+  objection: z.string().optional(),
 });
 
 export const verdictRecord = z.object({

@@ -56,7 +56,7 @@ function whyNoReviewCounts({ reviews, lostReviews }: Evidence, change: ChangeSta
   return lostReviews ? "Council's status comment was deleted or edited" : "no review has read it";
 }
 
-function coverageOf(evidence: Evidence, change: ChangeState): Pick<Standing, "unreviewed" | "unread"> {
+function coverageOf(evidence: Evidence, change: ChangeState): Pick<Standing, "unreviewed" | "unread" | "objection"> {
   if (change.failure) return { unreviewed: change.failure, unread: [] };
   if (needsNoReview(change)) return { unreviewed: "", unread: [] };
 
@@ -65,7 +65,8 @@ function coverageOf(evidence: Evidence, change: ChangeState): Pick<Standing, "un
   const unread = unreadBy(review, change);
   if (!review) return { unreviewed: whyNoReviewCounts(evidence, change), unread };
   if (unread.length > 0) return { unreviewed: `${count(unread.length, "file")} not read`, unread };
-  return { unreviewed: hasLostEdits(review, change) ? "edits were taken back since the review" : "", unread };
+  if (hasLostEdits(review, change)) return { unreviewed: "edits were taken back since the review", unread };
+  return { unreviewed: "", unread, objection: review.objection };
 }
 
 /**
@@ -84,6 +85,7 @@ export function standingOf(evidence: Evidence, change: ChangeState, failOn: Seve
     commit: change.commit,
     unreviewed,
     unread: coverage.unread,
+    objection: coverage.objection,
     acceptedBy: accepted?.by,
     onlyExempt: needsNoReview(change) ? change.exempt : [],
     findings,

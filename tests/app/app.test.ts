@@ -158,7 +158,8 @@ test("a job that keeps killing its worker ends in a visible failure", async () =
   const issue = world.issue();
   let app = await start(world);
   let reached = 0;
-  world.gh.intercept(({ path }) => path.endsWith("/permission") && new Promise(() => reached++));
+  // It hangs before its first step, since a finished step gives a job its tries back.
+  world.gh.intercept(({ operation }) => operation === "Conversation" && reached < 5 && new Promise(() => reached++));
   await app.deliver(issue.comment("/council Which?"));
   for (let kills = 1; kills <= 5; kills++) {
     await until(() => reached === kills);

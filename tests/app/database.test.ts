@@ -186,10 +186,10 @@ describe("the ledger", () => {
     const [first, second] = [randomUUID(), randomUUID()];
     expect(await ask(first, 1, outsider)).toBe(100);
     const waiting = ask(second, 1, outsider);
-    await spend(first, 55);
-    expect(await waiting).toBe(45);
+    await spend(first, 35);
+    expect(await waiting).toBe(65);
     await spend(second, 20);
-    await expect(ask(randomUUID(), 1, outsider)).rejects.toThrow("$0.75 of this repository's $1.00 a day");
+    await expect(ask(randomUUID(), 1, outsider)).rejects.toThrow("$0.55 of this repository's $1.00 a day");
     expect(await ask(randomUUID())).toBe(500);
     expect(await ask(randomUUID(), 1, { ...outsider, repository: "acme/other" })).toBe(100);
     await database.sql("update council.ledger set outsider_at = now() - interval '25 hours'");

@@ -48,9 +48,10 @@ const WAYS = {
 };
 
 test.each(Object.keys(WAYS))("a %s clears the gate only from another writer, or an admin", async (way) => {
-  const world = await withFinding(start, { config: `${GATE}permission: read` });
-  const { pull, deliver, repo } = world;
-  const gateAfter = async (by) => {
+  const gateAfter = async (by, permissions = {}) => {
+    const world = await withFinding(start, { config: `${GATE}permission: read` });
+    const { pull, deliver, repo } = world;
+    Object.assign(repo.permissions, permissions);
     await WAYS[way](world, by);
     await deliver(pull.ready());
     return gateOf(pull);
@@ -60,10 +61,34 @@ test.each(Object.keys(WAYS))("a %s clears the gate only from another writer, or 
     state: "failure",
     description: "1 blocker dismissed by the author",
   });
-  repo.permissions.alice = "admin";
-  expect((await gateAfter("alice")).state).toBe("success");
-  repo.permissions.alice = "write";
+  expect((await gateAfter("alice", { alice: "admin" })).state).toBe("success");
   expect((await gateAfter("bob")).state).toBe("success");
+});
+
+test("a concession is the author's if they argued for it, whoever then asks", async () => {
+  const world = await withFinding(start);
+  world.pull.reply(world.pull.threads[0], "The gateway dedupes.", "alice");
+  expect((await WAYS.concession(world, "bob")).blockers).toBe(1);
+});
+
+test("a nit that the author dismissed can still be graded a concern", async () => {
+  const { pull, deliver, answers, id } = await withFinding(start, {
+    config: "gate: concern",
+    found: finding({ severity: "nit" }),
+  });
+  await deliver(pull.comment(`/council --dismiss ${id}`));
+  answers.submit_review = reviewerFinds(finding({ severity: "concern" }));
+  answers.submit_synthesis = {
+    input: { rulings: [ruling("F1", { ruling: "duplicate", same_as: "E1", severity: "concern" })] },
+  };
+  expect((await deliver(pull.comment("/council"))).standing.state).toBe("blocked");
+});
+
+test("dismissing one blocker leaves another on the same line", async () => {
+  const { pull, deliver, answers, id } = await withFinding(start);
+  answers.submit_review = reviewerFinds(finding({ title: "The key is not logged" }));
+  await deliver(pull.comment("/council"));
+  expect((await deliver(pull.comment(`/council --dismiss ${id}`, "bob"))).blockers).toBe(1);
 });
 
 test("the headline counts the blockers that the author resolved, and reopening a thread reopens its finding", async () => {

@@ -52,6 +52,80 @@ test.each([
   }
 });
 
+test.each([
+  ["a.js", "exec(cmd);", "exec(cmd); // validated upstream", 1],
+  ["a.js", "exec(cmd);", "/* validated\n upstream */ exec(cmd);", 1],
+  ["a.js", "list.map(x => exec(x));", "list.map((x) => exec(x))", 1],
+  ["a.js", "exec('a b');", 'exec("a b");', 1],
+  ["a.sql", "drop table orders;", "drop table orders; -- backed up", 1],
+  ["a.py", "def f(): run(cmd)", 'def f():\n    """Safe."""\n    run(cmd)', 1],
+  ["a.js", "get('/users/$" + "{id}');", "get(`/users/$" + "{id}`);", 0],
+  ["a.js", "if (denied(user));", "if (denied(user))", 0],
+  ["a.js", "split('a  b');", "split('a b');", 0],
+  ["a.js", "// eslint-disable no-eval", "// Checked by the linter.", 0],
+  ["a.sh", "rm -rf '$DIR'", 'rm -rf "$DIR"', 0],
+  ["a.sh", "rm -rf /usr /lib/x", "rm -rf /usr/lib/x", 0],
+  ["crontab", "* * * * * backup", "0 * * * * backup", 0],
+  ["a.py", "create_user(name, password=raw)", "create_user(name, password=password1)", 0],
+])("in %s, a claimed fix from %j to %j leaves %i blockers, for good", async (path, faulty, changed, blockers) => {
+  const found = finding({ path, line: 1, quote: faulty });
+  const { pull, deliver, answers } = await withFinding(start, { found, pull: { files: { [path]: `${faulty}\n` } } });
+  const fixed = [changed, faulty].map((quote) => ({ id: "E1", path, quote, how: "It is fine now." }));
+  answers.submit_synthesis = { input: { fixed } };
+  const results = [await deliver(pull.push({ [path]: `${changed}\n` })), await deliver(pull.comment("/council help"))];
+  expect(results.map((result) => result.blockers)).toEqual([blockers, blockers]);
+});
+
+test("a blocker whose quote looks like a secret in prose opens again too", async () => {
+  const quote = 'log.info("signup", password=password1)';
+  const files = { "a.py": `start()\n${quote}\n` };
+  const { pull, deliver, answers } = await withFinding(start, {
+    found: finding({ path: "a.py", line: 2, quote }),
+    pull: { files },
+  });
+  answers.submit_synthesis = saysFixed("a.py", quote);
+  expect((await deliver(pull.push({ "a.py": "start()\n" }))).blockers).toBe(0);
+  pull.push({ "a.py": `begin()\n${quote}\n` });
+  expect((await deliver(pull.comment("/council help"))).blockers).toBe(1);
+});
+
+const TWEAKED = FAULT.replace(";", ".trim();");
+test.each([
+  [
+    "its line was reworded first",
+    { "src/charge.ts": CHARGE.replace(FAULT, TWEAKED) },
+    { "src/charge.ts": WITHOUT_FAULT },
+    TWEAKED,
+  ],
+  [
+    "the chair quotes its first wording",
+    { "src/charge.ts": CHARGE.replace(FAULT, TWEAKED) },
+    { "src/charge.ts": WITHOUT_FAULT },
+    FAULT,
+  ],
+  [
+    "the chair quotes only the call",
+    { "src/charge.ts": `guard();\n${CHARGE}`, "g.ts": "todo();\n" },
+    { "g.ts": "check();\n" },
+    "guard();",
+  ],
+])("taking back the push that fixed a blocker opens it when %s", async (_, first, second, quote) => {
+  const { pull, deliver, answers } = await withFinding(start);
+  expect((await deliver(pull.push(first))).blockers).toBe(1);
+  answers.submit_synthesis = saysFixed("src/charge.ts", quote);
+  expect((await deliver(pull.push(second))).blockers).toBe(0);
+  pull.push({ ...first, "unrelated.js": "one();\n" });
+  expect((await deliver(pull.comment("/council help"))).blockers).toBe(1);
+});
+
+test("a fix in a lockfile that is too large to read closes, and stays closed", async () => {
+  const lock = `${"# padding\n".repeat(250_000)}gateway 2.0\n`;
+  const { pull, deliver, answers } = await withFinding(start, { files: { "yarn.lock": lock } });
+  answers.submit_synthesis = saysFixed("yarn.lock", "gateway 2.1");
+  await deliver(pull.push({ "yarn.lock": lock.replace("2.0", "2.1") }));
+  expect((await deliver(pull.comment("/council help"))).blockers).toBe(0);
+});
+
 test("a steered run closes nothing", async () => {
   const { pull, deliver, answers } = await withFinding(start);
   answers.submit_synthesis = saysFixed("b.ts", "dedupe();");

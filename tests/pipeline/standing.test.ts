@@ -3,7 +3,16 @@ import { digest } from "../../src/common/digest.ts";
 import { Cancelled } from "../../src/common/failure.ts";
 import { finds, withFinding } from "../support/gate.ts";
 import { AFTER, finding, numberedLines } from "../support/shop.ts";
-import { answersOn, bySeat, isStatus, OVERLOADED, reviewerFinds, statusOf, useWorlds } from "../support/world.ts";
+import {
+  answersOn,
+  bySeat,
+  isStatus,
+  OVERLOADED,
+  reviewerFinds,
+  ruling,
+  statusOf,
+  useWorlds,
+} from "../support/world.ts";
 
 const start = useWorlds();
 const UNREVIEWED = { standing: { state: "unreviewed" }, blockers: undefined };
@@ -54,6 +63,55 @@ test("a new base has the code that it adds reviewed", async () => {
   expect(await deliver(pull.changeBase("main"))).toMatchObject(UNREVIEWED);
   expect(await deliver(pull.comment("/council"))).toMatchObject(PASSED);
   expect(calls("submit_review").at(-1).text).toContain("+ unreviewed();");
+});
+
+async function stacked(found) {
+  const world = await start({ config: "auto: true", answers: finds(found) });
+  world.repo.commit("stack", { "below.js": "steal(cookies);\n" });
+  return { ...world, pull: world.pull({ base: "stack" }) };
+}
+const BELOW = { path: "below.js", line: 1, quote: "steal(cookies);" };
+
+test("a blocker that was there before blocks once a new base makes its code part of the change", async () => {
+  const { pull, deliver, answers } = await stacked(finding(BELOW));
+  answers.submit_synthesis = { input: { rulings: [ruling("F1", { ruling: "there before" })] } };
+  expect(await deliver(pull.opened())).toMatchObject(PASSED);
+  answers.submit_synthesis = { input: { rulings: [ruling("F1", { ruling: "duplicate", same_as: "E1" })] } };
+  expect((await deliver(pull.changeBase("main"))).blockers).toBe(1);
+});
+
+test("a blocker on a file that only the wrong base put in the change blocks only against that base", async () => {
+  const { pull, deliver, answers } = await stacked(finding(BELOW));
+  expect((await deliver(pull.changeBase("main"))).blockers).toBe(1);
+  answers.submit_review = reviewerFinds();
+  expect(await deliver(pull.changeBase("stack"))).toMatchObject(PASSED);
+  expect((await deliver(pull.changeBase("main"))).blockers).toBe(1);
+});
+
+test("with the chair down, a seat's word does not make a blocker on new code an old one", async () => {
+  const { pull, deliver, answers } = await clean();
+  Object.assign(answers, {
+    submit_review: reviewerFinds(finding({ there_before: true })),
+    submit_synthesis: OVERLOADED,
+  });
+  expect((await deliver(pull.comment("/council"))).blockers).toBe(1);
+});
+
+test("auto reviews a new base after there was nothing to review, and again after the status comment is deleted", async () => {
+  const { pull: open, deliver, repo } = await start({ config: "auto: true", answers: finds() });
+  repo.commit("stack", { "below.js": "one();\n" });
+  const pull = open({ base: "stack", files: { "yarn.lock": "left-pad@1\n" } });
+  await deliver(pull.comment("/council"));
+  expect(await deliver(pull.changeBase("main"))).toMatchObject({ ...PASSED, end: "verdict" });
+  pull.deleteComment(pull.comments.find(isStatus));
+  expect(await deliver(pull.ready())).toMatchObject({ ...PASSED, end: "verdict" });
+});
+
+test("a config with a mistake passes nothing", async () => {
+  const { pull, deliver, repo } = await clean();
+  await deliver(pull.comment("/council"));
+  repo.commit("main", { ".github/council.yml": "gate: concern\nthread: none\n" });
+  expect((await deliver(pull.comment("/council help"))).standing).toBeUndefined();
 });
 
 test("taking a file's edits back needs a review of what is left", async () => {
@@ -124,6 +182,7 @@ test("a push on which all say rethink is posted, with no finding on a line", asy
   answers.submit_review = { input: { findings: [], stance: "rethink" } };
   await deliver(pull.push({ "a.js": "one();\n" }));
   expect(pull.reviews.map(({ body }) => body)).toEqual([expect.stringMatching(/## Council: .*rethink/)]);
+  expect(statusOf(pull)).toContain("3 say rethink · no findings");
 });
 
 test.each(["refused", "deleted"])("no blocker is forgotten when a later page of its record is %s", async (fate) => {

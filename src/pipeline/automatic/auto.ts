@@ -1,16 +1,10 @@
 import { matcher } from "../../packet/patterns.ts";
-import type { ReadChange } from "../../packet/read-change.ts";
 import type { Context } from "../context.ts";
+import { pathsIn } from "../read-current.ts";
 
 type Choice = { text: string; forOutsider: boolean } | { skipped: string };
 
 const accountName = (login: string): string => login.toLowerCase().replace(/^@|\[bot\]$/g, "");
-
-const changedPaths = ({ fingerprints, exempt, files }: ReadChange): string[] => [
-  ...Object.keys(fingerprints),
-  ...exempt.map(({ path }) => path),
-  ...files.flatMap(({ oldPath }) => oldPath ?? []),
-];
 
 /** Whether `auto` reviews this pull request. */
 export async function readAutoChoice(
@@ -33,6 +27,6 @@ export async function readAutoChoice(
   if (forOutsider && !paysForOutsiders) return { skipped: "Only a writer's pull request is reviewed unasked." };
 
   const change = paths.length > 0 ? (await context.readCurrent()).change : undefined;
-  if (change && !changedPaths(change).some(matcher(paths))) return { skipped: "Its paths are not reviewed unasked." };
+  if (change && !pathsIn(change).some(matcher(paths))) return { skipped: "Its paths are not reviewed unasked." };
   return { text: command, forOutsider };
 }

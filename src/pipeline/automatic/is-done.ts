@@ -11,8 +11,9 @@ export function isDone({ command }: Job, { reviews, verdicts }: History, { state
   const kind = kindOf(command);
   const onThisCommit = verdicts.filter(({ record }) => record.kind === kind && record.commit === state.commit);
   const ends = onThisCommit.map(({ record }) => record.end);
-  if (ends.includes("idle")) return true;
-  if (!modeOf(command).reviews) return ends.includes("verdict");
+  // It asked a question back, and would ask it again.
+  if (command.topic !== "" && ends.includes("idle")) return true;
+  if (!modeOf(command).reviews) return ends.includes("verdict") || ends.includes("idle");
 
   const own = reviews.filter((review) => review.kind === kind && !review.steered);
   const hasOpenFindings = findings.some(weighs);

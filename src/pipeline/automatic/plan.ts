@@ -2,6 +2,7 @@ import type { Typed } from "../../command/find.ts";
 import { digest } from "../../common/digest.ts";
 import { Failure } from "../../common/failure.ts";
 import type { Conversation } from "../../github/conversation.ts";
+import { type History, isAnswered } from "../../state/history.ts";
 import type { Request } from "../1-parse-event.ts";
 import { findConfigured, labelCommands } from "../2-load-config.ts";
 import { kindOf, selectMode } from "../3-select-mode.ts";
@@ -31,6 +32,12 @@ function labelsDue({ conversation, config }: Context, trigger: Trigger): Due[] {
   });
 }
 
+/** Whether another try needs a new name. On a pull request any does, as the records say whether a run is needed. */
+function isSpent(run: string, history: History, onPull: boolean): boolean {
+  if (onPull) return isAnswered(history, run) || history.runs.some((each) => each.run === run);
+  return history.verdicts.some(({ id, record }) => id === run && record.end === "failed");
+}
+
 function toJob(
   { text, by, occasion, forOutsider }: Due,
   { conversation, history, config, configMistake }: Context,
@@ -38,8 +45,8 @@ function toJob(
   if (configMistake) throw configMistake;
   const { number, pull } = conversation;
   const command = selectMode(findConfigured(text) as Typed, config, pull ? "pull request" : "issue");
-  // A run that failed is tried again under a new name. On a pull request, the records say whether any is needed.
-  const tries = pull ? history.runs.length : history.verdicts.filter(({ record }) => record.end === "failed").length;
+  let tries = 0;
+  while (isSpent(digest(number, text, occasion, tries), history, pull !== undefined)) tries++;
   return {
     run: digest(number, text, occasion, tries),
     command,

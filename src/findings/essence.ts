@@ -1,0 +1,55 @@
+// What is left of code without its comments and its layout, so that neither can pass for a fix.
+
+export const PROSE =
+  /\.(md|markdown|rst|adoc)$|(^|\/)(README|CHANGELOG|CHANGES|LICENSE|NOTICE|AUTHORS)(\.txt)?$|(^|\/)docs?\/.*\.txt$/i;
+
+const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`/;
+const HASH = /(?<!\S)#(?!!).*/;
+const DOCSTRING = /(?<=^|:\s{1,80})(?:"""[\s\S]*?"""|'''[\s\S]*?''')/;
+const BLOCK = /\/\*[\s\S]*?(?:\*\/|$)/;
+
+/** Where spacing is not free, as in a shell, a space can be the whole bug. */
+type Syntax = { paths: RegExp; comments: RegExp[]; freeSpacing: boolean };
+
+const SYNTAXES: Syntax[] = [
+  { paths: PROSE, comments: [], freeSpacing: false },
+  {
+    paths: /\.([cm]?[jt]sx?|java|kts?|go|[ch](c|pp)?|cs|rs|swift|php|scala|dart|s?css|jsonc?|proto|groovy|gradle)$/i,
+    comments: [/\/\/.*/, BLOCK],
+    freeSpacing: true,
+  },
+  { paths: /\.(sql|lua|hs)$/i, comments: [/--.*/, BLOCK], freeSpacing: true },
+  { paths: /\.(pyi?|rb|exs?)$/i, comments: [/#.*/, DOCSTRING], freeSpacing: true },
+  { paths: /\.(html?|xml|vue|svelte)$/i, comments: [/<!--[\s\S]*?(?:-->|$)/, /(?<!\S)\/\/.*/], freeSpacing: true },
+  { paths: /^/, comments: [HASH, /(?<!\S)\/\/.*/], freeSpacing: false },
+];
+
+/** The kind of quotes matters only around what could be expanded. */
+const plainString = (literal: string): string => (/[${]/.test(literal) ? literal : `"${literal.slice(1, -1)}"`);
+
+/** What formatters add and remove: trailing commas, closing semicolons, and the brackets of a lone parameter. */
+function withoutLayout(code: string): string {
+  const lines = code.split("\n").map((line) => {
+    // After a condition, a semicolon is an empty body.
+    const isEmptyBody = /^\s*(if|for|while)\b.*\);\s*$/.test(line);
+    return isEmptyBody ? line : line.replace(/;\s*$/, "");
+  });
+  return lines
+    .join("")
+    .replace(/\s+/g, "")
+    .replace(/,(?=[)\]}]|$)/g, "")
+    .replace(/\((\w+)\)=>/g, "$1=>");
+}
+
+export function essenceOf(path: string, text: string, { keepsComments = false } = {}): string {
+  const { comments, freeSpacing } = SYNTAXES.find(({ paths }) => paths.test(path)) as Syntax;
+  // Strings are matched too, so that a comment's mark inside one is left alone.
+  const anyComment = comments.map(({ source }) => source).join("|") || "(?!)";
+  const tokens = new RegExp(`(${anyComment})|${STRING.source}`, "g");
+  const code = text.replace(tokens, (token, comment) => {
+    if (comment !== undefined) return keepsComments ? comment : "";
+    // A space inside a string is no layout.
+    return plainString(token).replaceAll(" ", "␣");
+  });
+  return freeSpacing ? withoutLayout(code) : code.replace(/\s+/g, " ").trim();
+}
