@@ -9,19 +9,35 @@ import type { Code } from "./ports.ts";
 export type MarkedGenerated = (path: string) => boolean | undefined;
 
 type Rule = { pattern: Ignore; generated: boolean };
+type Line = { pattern: string; attributes: string[] };
 
-function rulesIn(text: string): Rule[] {
-  return splitLines(text).flatMap((line) => {
-    const [pattern = "", ...attributes] = line.trim().split(/\s+/);
-    const attribute = attributes.findLast((each) => /^[-!]?linguist-generated(=|$)/.test(each));
-    if (!attribute || pattern.startsWith("#")) return [];
-    return { pattern: gitRules([pattern]), generated: !/^[-!]|=false$/.test(attribute) };
+const LINE = /^\s*(?:"((?:\\.|[^"\\])*)"|(\S+))(.*)/;
+const MACRO = "[attr]";
+
+function parseLine(line: string): Line {
+  const [, quoted, bare = "", rest = ""] = LINE.exec(line) ?? [];
+  return { pattern: quoted ?? bare, attributes: rest.trim().split(/\s+/) };
+}
+
+/** Unlike in `.gitignore`, a pattern that matches a folder says nothing about the files in it. */
+const filePattern = (pattern: string): Ignore => gitRules([pattern, "!*/"]);
+
+function rulesIn(lines: Line[], macros: Map<string, string[]>): Rule[] {
+  return lines.flatMap(({ pattern, attributes }) => {
+    const expanded = attributes.flatMap((each) => macros.get(`${MACRO}${each}`) ?? each);
+    const attribute = expanded.findLast((each) => /^[-!]?linguist-generated(=|$)/.test(each));
+    // Git skips a negative pattern, as it does a comment.
+    if (!attribute || /^[#!]/.test(pattern) || pattern.startsWith(MACRO)) return [];
+    return { pattern: filePattern(pattern), generated: !/^[-!]|=false$/.test(attribute) };
   });
 }
 
 /** `linguist-generated`, from `.gitattributes` files. The last rule of the innermost file that has one wins. */
-function linguist(files: Map<string, string>): MarkedGenerated {
-  const byFolder = new Map([...files].map(([file, text]) => [folderOf(file), rulesIn(text)]));
+export function linguist(files: Map<string, string>): MarkedGenerated {
+  const linesOf = (file: string): Line[] => splitLines(files.get(file) ?? "").map(parseLine);
+  // Only the top file can define a macro.
+  const macros = new Map(linesOf(".gitattributes").map(({ pattern, attributes }) => [pattern, attributes]));
+  const byFolder = new Map([...files.keys()].map((file) => [folderOf(file), rulesIn(linesOf(file), macros)]));
   const applyingIn = (folder: string, path: string): Rule[] =>
     byFolder.get(folder)?.filter(({ pattern }) => pattern.ignores(path.slice(folder.length))) ?? [];
   return (path) =>

@@ -1,17 +1,32 @@
 import type { Ignore } from "ignore";
 import { linesMarked } from "../common/diff.ts";
+import { splitLines } from "../common/text.ts";
 import type { MarkedGenerated } from "./attributes.ts";
 import { isLockfile } from "./file-filters.ts";
 import { findRealMedia, hasMediaName } from "./media.ts";
 import { type Change, type ChangedFile, type Code, MODES } from "./ports.ts";
 
+/** `dist` is also a name for hand-written code, so it counts only outside `src`, and for what a bundler writes. */
+const BUNDLED = /^(?!(.*\/)?src\/(.*\/)?dist\/)(.*\/)?dist\/.*\.([cm]?js|d\.[cm]?ts|css|html|map)$/;
 const GENERATED_NAME =
-  /(^|\/)(node_modules|dist|__generated__)\/|\.(min\.(js|css)|(js|css|ts)\.map|pb\.go|generated\.\w+)$|_pb2\.py$/;
-/** In a comment of its own, so that a generator that only mentions the words is still read. */
-const GENERATED_HEADER = /^\s*(\/\/|\/?\*|#|--|;|<!--).*(@generated\b|Code generated .* DO NOT EDIT)/m;
+  /(^|\/)(node_modules|__generated__)\/|\.(min\.(js|css)|(js|css|ts)\.map|pb\.go|generated\.\w+)$|_pb2\.py$/;
+
+const hasGeneratedName = (path: string): boolean => GENERATED_NAME.test(path) || BUNDLED.test(path);
+
+const COMMENT_START = /^\s*(\/\/+|\/?\*+|#+|--|;+|<!--|<\?(php|xml)|$)\s*/;
+/** A comment that says so of its own file. A generator's comment only mentions the words. */
+const SAYS_GENERATED =
+  /^(This file (is|was) (automatically )?)?@generated(\W*$| (by|from|SignedSource)\b)|^Code generated .* DO NOT EDIT\W*$/;
 const HEADER_CHARS = 400;
 
-const hasHeader = (text = ""): boolean => GENERATED_HEADER.test(text.slice(0, HEADER_CHARS));
+/** Only above the first line of code, below which it may be a generator's template. */
+function hasHeader(text = ""): boolean {
+  for (const line of splitLines(text.slice(0, HEADER_CHARS))) {
+    if (!COMMENT_START.test(line)) return false;
+    if (SAYS_GENERATED.test(line.replace(COMMENT_START, ""))) return true;
+  }
+  return false;
+}
 
 /** Both names of a renamed file must be exempt, or moving a file would hide that it left or arrived. */
 export const bothPaths = ({ path, oldPath }: ChangedFile): string[] => (oldPath ? [path, oldPath] : [path]);
@@ -36,9 +51,9 @@ async function findGenerated(
   const older = files.filter(({ status }) => status === "modified" || status === "removed");
   const textOf = ({ path, status, hunks }: ChangedFile): string | undefined =>
     status === "removed" ? linesMarked(hunks, "-").join("\n") : texts.get(path);
-  const named = older.filter(({ path }) => GENERATED_NAME.test(path)).map(({ path }) => path);
+  const named = older.filter(({ path }) => hasGeneratedName(path)).map(({ path }) => path);
   const headed = older
-    .filter((file) => !GENERATED_NAME.test(file.path) && hasHeader(textOf(file)))
+    .filter((file) => !hasGeneratedName(file.path) && hasHeader(textOf(file)))
     .map(({ path }) => path);
   const [existing, trustedTexts] = await Promise.all([
     repository.entries(trusted, named),
@@ -50,7 +65,7 @@ async function findGenerated(
 /** Whether a renamed file comes from where nothing is reviewed, so that nobody has read what it holds. */
 export function leavesExemption({ oldPath }: ChangedFile, ignored: Ignore, marked: MarkedGenerated): boolean {
   if (!oldPath) return false;
-  return ignored.ignores(oldPath) || isLockfile(oldPath) || (marked(oldPath) ?? GENERATED_NAME.test(oldPath));
+  return ignored.ignores(oldPath) || isLockfile(oldPath) || (marked(oldPath) ?? hasGeneratedName(oldPath));
 }
 
 type Evidence = { ignored: Ignore; marked: MarkedGenerated; texts: Map<string, string> };
