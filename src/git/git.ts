@@ -23,11 +23,6 @@ export const gitPaths = async (cwd: string, ...args: string[]): Promise<string[]
 export const commitOf = (cwd: string, ref: string): Promise<string | undefined> =>
   gitIfAny(cwd, "rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`);
 
-export async function defaultBranch(cwd: string): Promise<string | undefined> {
-  const refs = ["origin/HEAD", "origin/main", "origin/master", "upstream/HEAD", "main", "master", "trunk", "develop"];
-  return (await Promise.all(refs.map((ref) => commitOf(cwd, ref)))).find(Boolean);
-}
-
 /** Git's output in whole lines, as it comes. Leaving the loop early ends git. */
 export async function* gitLines(cwd: string, ...args: string[]): AsyncGenerator<string[]> {
   const child = spawn("git", [...SETTINGS, ...args], { cwd, stdio: ["ignore", "pipe", "ignore"] });

@@ -16,6 +16,30 @@ test("a checkout with no base says so, and does not review the uncommitted part 
   expect((await read({}, { base: "production" })).shown).toMatch(/\+ committed[\s\S]*\+ uncommitted/);
 });
 
+test.each(["develop", "trunk"])("%s is its own base only when there is no other branch", async (name) => {
+  const { git, write, read } = inCheckout({}, { "a.js": "committed();\n" });
+  git("branch", "--move", "main", "production");
+  git("branch", "--move", name);
+  write({ "b.js": "uncommitted();\n" });
+  await expect(read({}, { committed: true })).rejects.toThrow("Found no base");
+  git("switch", "--detach");
+  await expect(read()).rejects.toThrow("Found no base");
+  git("switch", "--create", "next");
+  expect((await read()).shown.match(/\w*committed\(/g)).toEqual(["uncommitted("]);
+  git("switch", name);
+  git("branch", "--delete", "production", "next");
+  expect((await read()).shown.match(/\w*committed\(/g)).toEqual(["uncommitted("]);
+});
+
+test("main is compared with the branch that it tracks, whatever the remote is called", async () => {
+  const { git, read } = inCheckout({}, { "a.js": "committed();\n" });
+  git("remote", "add", "work", ".");
+  git("update-ref", "refs/remotes/work/main", "main");
+  git("switch", "--force-create", "main");
+  git("branch", "--set-upstream-to", "work/main");
+  expect((await read()).shown).toContain("+ committed");
+});
+
 test("`committed` leaves out uncommitted work, from the tools too", async () => {
   const { write, read } = inCheckout({}, { "a.js": "work(1);\n" });
   write({ "a.js": "work(2);\n", "b.js": "work(3);\n" });
