@@ -32,7 +32,16 @@ async function packageRow([name, version, languages]: string[]): Promise<Row> {
 }
 
 /** Texts that make a careless pattern read the same characters again and again. */
-const REPEATED = ["token=", 'password="', "key", "://a:", "eyJaaaaaaaa-", "curl ", "password: a1b2c3d4e5f6g7\n"];
+const REPEATED = [
+  "token=",
+  'password="',
+  "key",
+  "://a:",
+  "eyJaaaaaaaa-",
+  "curl ",
+  "keys:\n- ",
+  "password: a1b2c3d4e5f6g7\n",
+];
 
 function growthRow(): Row {
   const cpuTime = (size: number): number => {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MASK, masked, maskFile, maskVersions } from "../../src/common/secrets.ts";
+import { ORDINARY_CODE } from "../support/ordinary-code.ts";
 import { secretForms } from "../support/secret-forms.ts";
 
 const RANDOM = ["q7Zk2Vx9", "Lm4Rt8Bw", "3Hn6"].join("");
@@ -47,7 +48,17 @@ test.each([
   [".env", "API_KEY=$KEY\nPASSWORD_FILE=/run/secrets/db\nSECRET=\nMAX_TOKENS=4096\nURL=http://a:8080/@b"],
   ["package.json", '"jsonwebtoken": "^9.0.2",\n"next-auth": "5.0.0-beta.4"'],
   ["locales/de.json", '"password": "Passwort"'],
+  ...ORDINARY_CODE,
 ])("%s keeps %j", (path, text) => expect(maskFile(path, text)).toEqual({ text, lines: [] }));
+
+test.each(["q7Z#{k2Vx9?>Lm4R", "[4Q>vH$7&nu*#X7_(k)", "=Zk2(Vx9)Lm4&&Rt8", "#Xk9{a}mP2", "Xk9$mP2&vL;q=7"])(
+  "a generated password is masked though its symbols look like code: %s",
+  (password) => {
+    expect(maskFile(".env", `DB_PASSWORD=${password}`).text).toBe(`DB_PASSWORD=${MASK}`);
+    expect(maskFile("a.yml", `password: "${password}"`).text).toBe(`password: "${MASK}"`);
+    expect(maskFile("a.py", `SECRET_KEY = '${password}'`).text).toBe(`SECRET_KEY = '${MASK}'`);
+  },
+);
 
 test("a command after an assignment stays", () => {
   expect(maskFile("a.sh", "DB_PASS=abc123;reboot").text).toBe(`DB_PASS=${MASK};reboot`);

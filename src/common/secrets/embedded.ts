@@ -1,5 +1,6 @@
+import { holdsCode, isCode } from "./code.ts";
 import type { Span } from "./place.ts";
-import { isCode, isPasswordLike, isPlaceholder, isRandom } from "./values.ts";
+import { isPasswordLike, isPlaceholder, isRandom } from "./values.ts";
 
 /** The pattern's group is the secret. `hint` is a piece of the pattern that is far quicker to look for. */
 type Place = { hint: RegExp; pattern: RegExp; holdsSecret(value: string): boolean };
@@ -13,6 +14,7 @@ const place = (hint: RegExp, pattern: RegExp, holdsSecret = isRealPassword): Pla
 const PLACES: Place[] = [
   // scheme://user:password@host, and a token in the place of the user
   place(/:\/\//, /:\/\/[^\s:/"'`]{0,128}:(?!\d+[/?#])([^\s/"'`]{1,256})@(?=[\w[${/])/dg),
+  place(/:\/\//, /:\/\/[\w.-]{0,128}:(?!\d{2,5}\/)([A-Za-z\d+/]{8,256}={0,2})@(?=[\w[${])/dg, isPasswordLike),
   place(/:\/\/[\w-]{16}/, /:\/\/([\w-]{16,256})(?::|:x-oauth-basic)?@/dg, isRandom),
   // The connection strings of Go's MySQL driver and of Oracle, and a line of .pgpass
   place(/@(?:tcp|unix)\(/, /:([^\s:"'`]{1,64})@(?:tcp|unix)\(/dg),
@@ -22,14 +24,29 @@ const PLACES: Place[] = [
   place(/Bearer /, /\bBearer ([\w+/.~-]{12,}=*)/dg, isPasswordLike),
   place(/Basic /, /\bBasic ([A-Za-z\d+/]{12,}=*)/dg, isRandom),
   place(
-    /auth ?= ?\(|Auth\(|Credential\(|login\(/,
-    /(?:auth ?= ?|Auth|Credential|login)\(["'][^\s"']{1,64}["'], ?["']([^\s"']{1,128})["']/dg,
+    /auth ?= ?\(|Auth\(|Credentials?\(|login\(|WiFi\.begin\(/,
+    /(?:auth ?= ?|Auth|Credentials?|login|WiFi\.begin)\((?:["'][^\n"']{1,64}["']|[\w$.]{1,64}), ?["']([^\s"']{1,128})["']/dg,
     isPasswordLike,
   ),
   place(/jwt\./, /jwt\.\w{4,6}\([^\n]{1,100}?, ?["']([^\s"']{1,256})["']/dg, isPasswordLike),
+  place(/btoa\(/, /btoa\(["'][\w.@-]{1,64}:([^\s"']{1,128})["']/dg),
+  // Calls that take it third
+  place(
+    /getConnection\(|mysqli?(?:_connect)?\(|PDO\(|Sequelize\(/,
+    /(?:getConnection|mysqli?(?:_connect)?|PDO|Sequelize)\((?:\s{0,40}(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w$.>-]{1,60}),){2}\s{0,40}["']([^\s"']{1,128})["']\s{0,40}[,)]/dg,
+  ),
+  // The file of keys that AWS hands out
+  place(/AKIA/, /\bAKIA[A-Z\d]{16},([A-Za-z\d+/]{40})(?![\w+/])/dg),
   // SQL and command lines
   place(/IDENTIFIED|identified/, /IDENTIFIED (?:WITH \w+ )?BY '([^\s']{1,128})'/dgi),
-  place(/PASSWORD '/, /\b(?:WITH|LOGIN|ENCRYPTED) PASSWORD '([^\s']{1,128})'/dg),
+  place(
+    /PASSWORD '|password '/,
+    /\b(?:WITH|LOGIN|ENCRYPTED|(?:CREATE|ALTER) (?:USER|ROLE) [\w" ]{1,100}?) PASSWORD '([^\s']{1,128})'/dgi,
+  ),
+  place(/-SecureString /, /ConvertTo-SecureString (?:-\w{1,20} ){0,3}["']([^\s"']{1,128})["']/dg),
+  place(/sqlcmd /, /\bsqlcmd (?:[^\n;&|]{0,200}? )?-P ["']?([^\s"'`;&|]{3,128})/dg),
+  place(/-stdin/, /\becho ["']?([^\s"'`;&|]{6,256})["']? ?\|[^\n|]{1,200}--password-stdin/dg, isPasswordLike),
+  place(/chpasswd/, /\becho ["']?\w{1,32}:([^\s"'|]{1,128})["']? ?\| ?(?:sudo )?chpasswd/dg),
   place(/curl /, /\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{0,64}:([^\s"'`;&|]{1,128})/dg),
   place(/mysql/, /\bmysql\w{0,5} (?:[^\n;&|]{0,200}? )?-p["']?([^\s"'`;&|]{3,128})/dg),
   place(
@@ -50,16 +67,36 @@ export function embeddedSecrets(text: string): Span[] {
   );
 }
 
+const SECRET_KIND = /kind: Secret\b/;
+const DOCUMENT_START = /^(?=---)/m;
 const DATA_BLOCK = /^(?:data|stringData):\r?\n(?: .*\r?\n?)+/gm;
-const DATA_VALUE = /^( +[\w.-]+: ["']?)([A-Za-z\d+/]{8,}=*)["']?$/gm;
+const DATA_VALUE = /^( +[\w.-]+: ["']?)([^\s"']+)["']?$/gm;
+const MAX_PASSWORD = 256;
 
-/** The base64 values of a Kubernetes Secret, whatever their names. */
-export function manifestSecrets(text: string): Span[] {
-  if (!text.includes("kind: Secret")) return [];
-  return [...text.matchAll(DATA_BLOCK)].flatMap((block) =>
-    [...block[0].matchAll(DATA_VALUE)].map(({ index, 1: name = "", 2: value = "" }) => {
-      const from = block.index + index + name.length;
-      return { from, to: from + value.length };
+function isSecretData(value: string): boolean {
+  if (/^[A-Za-z\d+/]{8,}=*$/.test(value)) return true;
+  return (
+    value.length <= MAX_PASSWORD && isPasswordLike(value) && !isPlaceholder(value) && !holdsCode(value, "settings")
+  );
+}
+
+function dataIn(document: string, offset: number): Span[] {
+  return [...document.matchAll(DATA_BLOCK)].flatMap((block) =>
+    [...block[0].matchAll(DATA_VALUE)].flatMap(({ index, 1: name = "", 2: value = "" }) => {
+      const from = offset + block.index + index + name.length;
+      return isSecretData(value) ? { from, to: from + value.length } : [];
     }),
   );
+}
+
+/** The values of a Kubernetes Secret, whatever their names. A ConfigMap in the same file keeps its own. */
+export function manifestSecrets(text: string): Span[] {
+  if (!text.includes("kind: Secret")) return [];
+  const spans: Span[][] = [];
+  let offset = 0;
+  for (const document of text.split(DOCUMENT_START)) {
+    if (SECRET_KIND.test(document)) spans.push(dataIn(document, offset));
+    offset += document.length;
+  }
+  return spans.flat();
 }

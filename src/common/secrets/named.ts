@@ -1,26 +1,16 @@
 import { type Assignment, assignmentsIn } from "./assignments.ts";
 import { type Certainty, certaintyOf, spellsName } from "./names.ts";
 import { opensText, type Span, type Syntax } from "./place.ts";
-import { isCode, isCompoundName, isPassphrase, isPasswordLike, isPlaceholder, isRandom } from "./values.ts";
+import { isCodeIn, isLiteral, isVariableName } from "./roles.ts";
+import { isCompoundName, isPassphrase, isPasswordLike, isPlaceholder, isRandom } from "./values.ts";
 
-const isVariableName = (name: string): boolean => /^[A-Z][A-Z\d_]*$/.test(name);
+const isSentence = (value: string): boolean => /^[A-Z][a-z]+( [a-z]+)+!?$/.test(value);
 
 const isGenerated = (value: string): boolean => /\d/.test(value) && isRandom(value);
 
 /** As in `--password x`, `ENV DB_PASS x`, or a line of a settings file. */
 const takesArgument = ({ name, start }: Assignment, syntax: Syntax): boolean =>
   name.startsWith("--") || syntax === "settings" || /^(ENV|set|setenv) $/.test(start);
-
-/** Whether the syntax alone says that this is a value, so that even a plain word is the secret. */
-function isLiteral({ start, name, joint, firm, quoted }: Assignment, syntax: Syntax): boolean {
-  if (!firm) return name.startsWith("--") && (syntax === "script" || syntax === "settings");
-  const isParameter = /[;?&]$|\b(host|user|dbname)=\S+ $/.test(start);
-  if (joint === "=" && (isVariableName(name) || isParameter)) return true;
-  if (syntax === "prose") return false;
-  if (syntax === "source") return quoted && !/(\?|\bcase) ["']?$/.test(start);
-  // After other words, `password: ` is part of a message or a comment.
-  return quoted || joint !== ": " || /^[\s#+-]*["']?$|[{,] ?$/.test(start);
-}
 
 /** Outside source, a token or a variable of the environment is seldom anything but a secret. */
 function certaintyIn({ name }: Assignment, syntax: Syntax): Certainty | undefined {
@@ -31,21 +21,22 @@ function certaintyIn({ name }: Assignment, syntax: Syntax): Certainty | undefine
 }
 
 function isSecret(found: Assignment, syntax: Syntax): boolean {
-  const { start, name, value, firm, quoted } = found;
+  const { start, name, value, tie, quote } = found;
   const literal = isLiteral(found, syntax);
   if (value.length < 3 || !(literal || isPasswordLike(value))) return false;
   const certainty = certaintyIn(found, syntax);
-  if (!certainty || isPlaceholder(value) || isCode(value)) return false;
+  if (!certainty || isPlaceholder(value) || isCodeIn(found, syntax)) return false;
 
   // In source a bare word is code, unless it looks like a line of an env file within a long string.
-  if (syntax === "source" && !quoted && !opensText(start))
+  if (syntax === "source" && !quote && !opensText(start))
     return !start.trim() && isVariableName(name) && isGenerated(value);
+  if (syntax === "source" && isSentence(value)) return false;
   if (/\s/.test(value)) return certainty === "sure" && isPassphrase(value);
-  if (certainty === "possible") return firm && value.length >= 16 && isGenerated(value);
+  if (certainty === "possible") return (tie !== "loose" || !!quote) && value.length >= 16 && isGenerated(value);
   if (syntax !== "settings" && spellsName(name, value)) return false;
   if (certainty === "sure" && literal) return true;
-  if (!quoted && found.joint.includes("=") && isCompoundName(value)) return false;
-  if (!firm && !quoted && !takesArgument(found, syntax)) return isGenerated(value);
+  if (!quote && found.joint.includes("=") && isCompoundName(value)) return false;
+  if (tie === "loose" && !quote && !takesArgument(found, syntax)) return isGenerated(value);
   return isPasswordLike(value) && (certainty === "sure" || value.length >= 8);
 }
 
@@ -53,7 +44,8 @@ function isSecret(found: Assignment, syntax: Syntax): boolean {
 export function namedSecrets(text: string, syntax: Syntax): Span[] {
   const spans: Span[] = [];
   for (const found of assignmentsIn(text, syntax)) {
-    const isInsideLast = found.from < (spans.at(-1)?.to ?? 0);
+    const last = spans.at(-1);
+    const isInsideLast = last && last.from <= found.from && found.from < last.to;
     if (!isInsideLast && isSecret(found, syntax)) spans.push(found);
   }
   return spans;

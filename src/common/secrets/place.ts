@@ -8,18 +8,22 @@ export type Span = { from: number; to: number };
 export type Syntax = "source" | "settings" | "script" | "prose";
 
 const SOURCE =
-  /\.([cm]?[jt]sx?|vue|svelte|py[iw]?|rb|rake|php|go|rs|java|kts?|scala|groovy|gradle|swift|mm?|[ch](pp|c|xx|\+\+)?|cs|fs|vb|dart|exs?|erl|hs|clj|lua|p[lm]|r|jl|zig|sol|sql|tf|hcl|proto|graphql|nix|s?css|html?)$|(Jenkins|Vagrant|Gem|Rake|Fast)file$/i;
+  /\.([cm]?[jt]sx?|vue|svelte|py[iw]?|rb|rake|php|go|rs|java|kts?|scala|groovy|gradle|swift|mm?|[ch](pp|c|xx|\+\+)?|cs|fs|vb|dart|exs?|erl|hs|clj|lua|p[lm]|r|jl|zig|sol|sql|tf|hcl|proto|graphql|nix|bicep|coffee|astro|ino|erb|ejs|cshtml|razor|jsp|s?css|html?)$|(Jenkins|Vagrant|Gem|Rake|Fast)file$/i;
 const SCRIPT =
   /\.((ba|z|k|fi)?sh|bat|cmd|ps1|mk)$|(^|\/)(\.github\/|\.gitlab-ci|(Docker|Container|Make|Proc)file|\.(envrc|(ba|z)shrc|profile)$)/i;
 const SETTINGS =
-  /\.(ya?ml|toml|ini|cfg|cnf|conf|config|properties|json[c5]?|xml|plist|tfvars|service)(\.(example|sample|template|dist|j2))?$|(^|[/.])env([.-][^/]*)?$|(^|\/)(\.\w+rc|\.s3cfg|credentials|(kube)?config)$/i;
+  /\.(ya?ml|toml|ini|cfg|cnf|conf|config|properties|json[c5]?|xml|plist|tfvars|service)(\.(example|sample|template|dist|j2))?$|(^|[/.])env([.-][^/]*)?$|(^|\/)(\.\w+rc|_netrc|\.s3cfg|credentials|(kube)?config)$/i;
 /** Here `password` is the label of a field, in some language. */
 const TRANSLATIONS = /(^|\/)(i18n|l10n|locales?|lang|translations?)\/|(^|\/)(messages[^/]*|strings\.xml)$/i;
+
+/** Here it is the name of a package or a script. */
+const PACKAGE_LISTS = /(^|\/)(package(-lock)?|composer|deno)\.json$/;
 
 export function syntaxOf(path: string): Syntax {
   if (SOURCE.test(path)) return "source";
   if (SCRIPT.test(path)) return "script";
-  return SETTINGS.test(path) && !TRANSLATIONS.test(path) ? "settings" : "prose";
+  if (TRANSLATIONS.test(path) || PACKAGE_LISTS.test(path)) return "prose";
+  return SETTINGS.test(path) ? "settings" : "prose";
 }
 
 /** Looking back no further than this keeps a file of one long line quick. */
@@ -30,8 +34,15 @@ export function lineBefore(text: string, index: number): string {
   return near.slice(near.lastIndexOf("\n") + 1);
 }
 
+const withoutClosed = (start: string): string => start.replace(/"[^"]*"|'[^']*'|`[^`]*`|\/\*.*?\*\//g, "");
+
 /** Whether a line of source that starts like this is now inside a string or a comment. */
-export function opensText(start: string): boolean {
-  const outsideClosed = start.replace(/"[^"]*"|'[^']*'|`[^`]*`|\/\*.*?\*\//g, "");
-  return /["'`]|\/\/|(^|\s)(#|--)\s|^\s*\*\s/.test(outsideClosed);
+export const opensText = (start: string): boolean => /["'`]|\/\/|(^|\s)(#|--)\s|^\s*\*\s/.test(withoutClosed(start));
+
+/** The quote of the string that such a line is inside, if any. */
+export const openQuote = (start: string): string | undefined => /["'`]/.exec(withoutClosed(start))?.[0];
+
+export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
 }

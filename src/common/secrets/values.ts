@@ -1,29 +1,19 @@
 /** A value that stands for a secret kept elsewhere, or for none. */
 const REFERENCE =
-  /^(\$[A-Z_\d]+|\$[a-z_\d]+|\$[A-Za-z_:]+\d?|%\w+%|%\(?\w+\)?s?|\{[\w.]*\}|<.*>|\[[a-z_ ]+\]?|@\w+@|__\w+__|![A-Z]?[a-z]+|[*&][a-z_-]+)$/;
+  /^(\$[A-Z_\d]+|\$[a-z_\d]+|\$[A-Za-z_:]+\d?|%\w+%|%\(?\w+\)?s?|\{[\w.]*\}|<.*>|\[[a-z_ ]+\]?|@\w+@|__\w+__|![A-Z]?[a-z]+([A-Z][a-z]+)*|[*&][a-z_-]+)$/;
+/** Variables that are joined to each other or to a word, or a field of one. */
+const VARIABLES = /^([a-z]+[-_:/.])?(\$([A-Z][A-Z_\d]+|[a-z_]{2,}([A-Z][a-z]+)*)((\.|->)[A-Za-z_]+|[-:/][a-z]*)*)+$/;
 const LOCATION =
-  /^(\.{0,2}|~)\/[a-z_.][a-z\d_.-]*(\/[\w.-]+)*\/?$|^[a-z][a-z\d+]*:\/\/|^arn:|^ENC[[(]|\.(pem|key|json|txt|ya?ml|p12|jks)$/;
+  /^(\.{0,2}|~)\/[a-z_.][a-z\d_.-]*(\/[\w.-]+)*\/?$|^[a-z][a-z\d+]*:\/\/|^(arn|github|gitlab|npm|file|link|workspace|ssm|vault):|^\.Values\.|^ENC[[(]|\.(pem|key|json|txt|ya?ml|p12|jks)$/;
 const FILLER =
-  /^(.)\1*$|\.\.\.|…|\*\*\*|x{5}|placeholder|^your[-_ ]|[-_]here$|^\[masked|^[\^~<>=]*v?\d+\.[\dx*]+\.[\dx*]+/i;
+  /^(.)\1*$|\.\.\.|…|\*{4}|^\*{3}|\*{3}$|x{5}|placeholder|^your[-_ ]|[-_]here$|^\[masked|^[\^~<>=]*v?\d+\.[\dx*]+\.[\dx*]+/i;
 const KEYWORD =
-  /^(true|false|yes|no|on|off|null|nil|none|undefined|empty|required|optional|inherit|read|write|string|str|text|number|int|bool|boolean|object|function|any|uint8array|base64|sha256|argon2|bearer|basic|include|omit|same-origin)$/i;
+  /^(true|false|yes|no|on|off|null|nil|none|undefined|empty|required|optional|inherit|read|write|string|str|text|number|int|bool|boolean|object|function|any|uint8array|base64|sha256|argon2|bearer|basic|include|omit|same-origin|latest|unknown|unset|hashed|encrypted|hidden|pwd|requisite|sufficient|substack)$/i;
+/** How a form checks the field, as `required|min:8`. */
+const RULES = /^[a-z_]{3,}(:\w+)?(\|[a-z_]{3,}(:[\w,]+)?)+$/;
 
 export const isPlaceholder = (value: string): boolean =>
-  [REFERENCE, LOCATION, FILLER, KEYWORD].some((pattern) => pattern.test(value));
-
-/** What runs inside a string, or ends the comment or the string that seemed to hold the value. */
-const BREAKS_OUT = /[$#]\{|\{\{|\{[a-z_][\w.]*\}|^\$\(|`|\/\*|\*\/|<[?%/]|[?%]>|-->|[;|&]\.?\/|\|(ba)?sh\b/;
-const EXPRESSION = /(?<!\w[@#!]?)[A-Za-z_$][\w$]*(\(.*\)|\[.*\])|\$\(.*\)|^[+,.;)].*[+,.;(]$|;.*=|[=!]==|&&|\|\|/;
-
-/** A generated password can hold brackets by chance. It then has a spread of symbols, and no punctuation of code. */
-function isJumble(value: string): boolean {
-  const symbols = new Set(value.match(/[!@#%^&*~?]/g));
-  return symbols.size >= 2 && /\d/.test(value) && !/[.;,'"\s]|\(\)[+&|]/.test(value);
-}
-
-/** Such a value is never masked, or any code could be hidden from the seats by calling it a secret. */
-export const isCode = (value: string): boolean =>
-  BREAKS_OUT.test(value) || (EXPRESSION.test(value) && !isJumble(value));
+  [REFERENCE, VARIABLES, LOCATION, FILLER, KEYWORD, RULES].some((pattern) => pattern.test(value));
 
 /** No vowel, a pile of consonants at the start or within, or one letter three times. */
 const UNSPEAKABLE = /^[^aeiouy]*$|^(?!s|[cpt]h)[^aeiouy]{3}|[^aeiouy]{5}|(.)\1\1/i;
@@ -46,12 +36,13 @@ export function isRandom(value: string): boolean {
 export const isCompoundName = (value: string): boolean =>
   /^[a-z]+\d*([A-Z][a-z]{2,}\d*|_[a-z\d]+)+$/.test(value) && !isRandom(value);
 
+export const isDottedName = (value: string): boolean => /^[A-Za-z_$][\w$]*(\??\.[A-Za-z_$][\w$]*)+!?$/.test(value);
+
 /** Whether the value looks like a password, and not like a word or a name in code. */
 export function isPasswordLike(value: string): boolean {
   if (value.length < 6 || /\s/.test(value)) return false;
   if (isRandom(value)) return true;
-  const isDottedName = /^[A-Za-z_$][\w$]*(\??\.[A-Za-z_$][\w$]*)+!?$/.test(value);
-  return !isDottedName && /\p{L}/u.test(value) && /\d|\w[!@#$%^&*]/.test(value);
+  return !isDottedName(value) && /\p{L}/u.test(value) && /\d|\w[!@#$%^&*]/.test(value);
 }
 
 /** A few plain words, unlike a message or a command. */
