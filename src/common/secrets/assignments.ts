@@ -11,6 +11,8 @@ const NAME_END = new RegExp(`(?:${NAME_HINT})[\\w.-]{0,60}`, "gi");
 const QUOTED =
   /(?:[bur@]|(?:\[\]byte|String::from|Secret\w{0,6}(?:::new)?|Some|Buffer\.from|new String)\()?(\\?["'`]|"""|''')(?:(?:Bearer|Basic|Token) )?([\w+/.-]+=*|(?:(?!\1)(?:\\.|[^\\\r\n])){1,256})\1(?! \| ["'])/dy;
 const BARE = /(?:(?:Bearer|Basic|[Tt]oken) |&\w{1,40} )?([\w+/.-]{256,}=*|(?:(?!\]\]>)[^\s"'`]|\b'\b){1,256})/dy;
+/** In source, only these give a value without quotes, inside a string or a comment. */
+const BARE_IN_SOURCE = new Set(["=", ":", ": "]);
 const WORDS_TO_LINE_END = /[\w ]{1,200}?(?= #|\r?\n|$)/y;
 
 /** A name and the value that it is given. The span is the value's. */
@@ -56,7 +58,7 @@ function assignmentAt(
 ): Assignment | undefined {
   const quoted = matchAt(QUOTED, text, index);
   // Most words of source end here, before the dearer look at the line.
-  if (!quoted && syntax === "source" && !/^(=|: ?)$/.test(joint)) return undefined;
+  if (!quoted && syntax === "source" && !BARE_IN_SOURCE.has(joint)) return undefined;
   const span = (quoted ?? matchAt(BARE, text, index))?.indices?.at(-1);
   if (!span) return undefined;
 

@@ -10,12 +10,14 @@ const isRealPassword = (value: string): boolean => !/^(pass(word|wd)?|pwd?|secre
 
 const place = (hint: RegExp, pattern: RegExp, holdsSecret = isRealPassword): Place => ({ hint, pattern, holdsSecret });
 
+const URL_WITH_USER = /:\/\/(?:(?!:\/\/)[^\s"'`@]){1,400}@/;
+
 /** Places that hold a secret without naming it. */
 const PLACES: Place[] = [
   // scheme://user:password@host, and a token in the place of the user
-  place(/:\/\//, /:\/\/[^\s:/"'`]{0,128}:(?!\d+[/?#])([^\s/"'`]{1,256})@(?=[\w[${/])/dg),
-  place(/:\/\//, /:\/\/[\w.-]{0,128}:(?!\d{2,5}\/)([A-Za-z\d+/]{8,256}={0,2})@(?=[\w[${])/dg, isPasswordLike),
-  place(/:\/\/[\w-]{16}/, /:\/\/([\w-]{16,256})(?::|:x-oauth-basic)?@/dg, isRandom),
+  place(URL_WITH_USER, /:\/\/[^\s:/"'`]{0,128}:(?!\d+[/?#])([^\s/"'`]{1,256})@(?=[\w[${/])/dg),
+  place(URL_WITH_USER, /:\/\/[\w.-]{0,128}:(?!\d{2,5}\/)([A-Za-z\d+/]{8,256}={0,2})@(?=[\w[${])/dg, isPasswordLike),
+  place(URL_WITH_USER, /:\/\/([\w-]{16,256})(?::|:x-oauth-basic)?@/dg, isRandom),
   // The connection strings of Go's MySQL driver and of Oracle, and a line of .pgpass
   place(/@(?:tcp|unix)\(/, /:([^\s:"'`]{1,64})@(?:tcp|unix)\(/dg),
   place(/jdbc:/, /jdbc:oracle:\w+:\w+\/([^\s@"'`]{1,64})@/dg),
@@ -32,7 +34,7 @@ const PLACES: Place[] = [
   place(/btoa\(/, /btoa\(["'][\w.@-]{1,64}:([^\s"']{1,128})["']/dg),
   // Calls that take it third
   place(
-    /getConnection\(|mysqli?(?:_connect)?\(|PDO\(|Sequelize\(/,
+    /getConnection\(|mysql|PDO\(|Sequelize\(/,
     /(?:getConnection|mysqli?(?:_connect)?|PDO|Sequelize)\((?:\s{0,40}(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w$.>-]{1,60}),){2}\s{0,40}["']([^\s"']{1,128})["']\s{0,40}[,)]/dg,
   ),
   // The file of keys that AWS hands out
@@ -56,9 +58,13 @@ const PLACES: Place[] = [
   ),
 ];
 
+const ANY_HINT = new RegExp(PLACES.map(({ hint }) => hint.source).join("|"), "g");
+
 /** The secrets inside URLs, connection strings, headers and command lines. */
 export function embeddedSecrets(text: string): Span[] {
-  return PLACES.filter(({ hint }) => hint.test(text)).flatMap(({ pattern, holdsSecret }) =>
+  // The text is read once for all hints.
+  const hints = text.match(ANY_HINT)?.join("\n") ?? "";
+  return PLACES.filter(({ hint }) => hint.test(hints)).flatMap(({ pattern, holdsSecret }) =>
     [...text.matchAll(pattern)].flatMap((match) => {
       const [from, to] = match.indices?.[1] ?? [0, 0];
       const value = text.slice(from, to);

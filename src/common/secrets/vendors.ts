@@ -60,6 +60,6 @@ function tokensIn(text: string): Span[] {
 /** The tokens that can be told by their form alone. */
 export function vendorSecrets(text: string): Span[] {
   // The rules are slow and most texts have no token, so they first see only the words that are long enough.
-  const longWords = text.match(LONG_WORD)?.join("\n");
+  const longWords = [...new Set(text.match(LONG_WORD))].join("\n");
   return longWords && tokensIn(longWords).length > 0 ? tokensIn(text) : [];
 }
