@@ -98,6 +98,5 @@ export function localRepository(root: string, untracked: string[]): Repository {
       const commit = revision.replace(WORKTREE, "");
       return (await git(root, "log", "-10", "--format=%h %as %an: %s", commit, "--", path || ".")).split("\n");
     },
-    canSearchNow: () => true,
   };
 }

@@ -104,7 +104,6 @@ export function openRepository(github: GitHub, kilobytes: number): Repository & 
     prepare(commit) {
       if (kilobytes <= EAGER_KILOBYTES) download(commit).catch(() => downloads.delete(commit));
     },
-    canSearchNow: (commit) => ready.has(commit),
     async close() {
       closed.abort();
       await Promise.allSettled([...downloads.values()].map(async (snapshot) => (await snapshot).close()));

@@ -7,7 +7,6 @@ import type { Unread } from "../report/report.ts";
 import { describe } from "./discussion.ts";
 import { describeGuidelines } from "./guidelines.ts";
 import { focus, type Scope } from "./incremental.ts";
-import { type Names, namesOf } from "./names.ts";
 import { intoParts, PART_TOKENS, type Part, piecesOf } from "./parts.ts";
 import type { Subject } from "./ports.ts";
 import { describePrecedents } from "./precedents.ts";
@@ -30,7 +29,6 @@ export type Packet = Omit<ReadChange, "files" | "unreadable" | "guidelines"> & {
   parts: Part[];
   partTokens: number;
   files: PacketFile[];
-  names: Names;
   /** The files that no part shows whole, though they need a review. */
   unread: Unread[];
   /** The commit of the earlier review, when the parts hold only what that did not cover. */
@@ -97,7 +95,6 @@ export function buildPacket({ discussion }: Pick<Subject, "discussion">, reading
     parts,
     partTokens,
     files: files.map(packetFileOf),
-    names: namesOf(chosen),
     unread: unreadable,
     since,
     memory,

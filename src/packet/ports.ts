@@ -76,6 +76,4 @@ export interface Repository {
   history(revision: string, path: string): Promise<string[]>;
   /** Starts what `list` and `linesWith` will need, without waiting for it. */
   prepare?(revision: string): void;
-  /** False while a search would have to wait for a download. */
-  canSearchNow(revision: string): boolean;
 }

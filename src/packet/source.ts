@@ -2,7 +2,6 @@ import type { Tool } from "../meeting/answer-schema.ts";
 import type { Packet } from "./packet.ts";
 import { type FindPlace, placeFinder } from "./place.ts";
 import type { Repository } from "./ports.ts";
-import { findRelated } from "./related.ts";
 import { repositoryTools } from "./tools.ts";
 import { readAsSeen, viewReader } from "./view.ts";
 
@@ -11,8 +10,6 @@ export type Source = {
   packet: Packet;
   tools: Tool[];
   locate: FindPlace;
-  /** The definitions and callers of what changed, for a prompt. It depends on timing, and may be empty. */
-  related(): Promise<string>;
   /** The text files among these, as seats see them. */
   readMany(revision: string, paths: string[]): Promise<Map<string, string>>;
 };
@@ -23,7 +20,6 @@ export function sourceOf(packet: Packet, repository: Repository): Source {
     packet,
     tools: repositoryTools(repository, readView, { head: packet.commit, base: packet.base }),
     locate: placeFinder(packet, readView),
-    related: () => findRelated(repository, readView, packet),
     readMany: (revision, paths) => readAsSeen(repository, revision, paths),
   };
 }

@@ -37,8 +37,6 @@ export type ChangeRead = {
   /** The seat, with its own notes on the parts if it took any. */
   briefed(seat: Seat): Seat;
   raised: Reported[];
-  /** The callers and definitions that the room's context holds, or "". */
-  related: string;
   /** What each part changes, for someone who has read none of them. */
   digest: string;
 };
@@ -68,11 +66,10 @@ export async function readInParts(
 ): Promise<ChangeRead> {
   const { overview, parts } = source.packet;
   if (parts.length <= 1) {
-    const related = parts.length > 0 ? await meeting.step("related", source.related) : "";
-    const context = [paragraphs(overview, parts[0]?.text, related)];
+    const context = [paragraphs(overview, parts[0]?.text)];
     const shared = { context, tools: [...source.tools, ...own] };
     const room = meeting.within("room", { ...shared, part: 0 });
-    return { room, aside: meeting.within("room", shared), briefed: (seat) => seat, raised: [], related, digest: "" };
+    return { room, aside: meeting.within("room", shared), briefed: (seat) => seat, raised: [], digest: "" };
   }
 
   const tools = [...source.tools, notesShape, ...own];
@@ -96,7 +93,6 @@ export async function readInParts(
     aside: room,
     briefed: (seat) => withNotes(seat, taken),
     raised: taken,
-    related: "",
     digest: digestOf(taken),
   };
 }

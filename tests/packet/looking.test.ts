@@ -121,29 +121,10 @@ const CALLING = {
 };
 const CALLED = { "pay.js": "export function settleOrder(order) {\n  return roundCents(order.total);\n}\n" };
 
-test("the callers of what changed and the definitions of what it calls are found, and masked", async () => {
-  const related = await (await inCheckout(CALLING, CALLED).read()).source.related();
-  expect(related).toMatch(/<caller\S* of="settleOrder" path="cart.js">[\s\S]*\[masked secret\]"\);\n6 {3}const cents/);
-  expect(related).toMatch(/<definition\S* of="roundCents" path="money.js">\n1 .*\n2 {5}return Math.floor.*\n3 {3}}\n</);
-});
-
-test("a helper in a changed file is given too, unless the change shows it already", async () => {
-  const withGap = (lines) => (files) => ({ "pay.js": CALLING["money.js"] + numberedLines(lines) + files["pay.js"] });
-  const related = async (place) => (await inCheckout(place(CALLING), place(CALLED)).read()).source.related();
-  expect([await related(withGap(40)), await related(withGap(0))]).toEqual([expect.stringContaining("Math.floor"), ""]);
-});
-
 test("searches on GitHub take one download, and no other request", async () => {
   const { gh, read } = await onGitHub(CALLING, CALLED);
   const { use } = await read();
   gh.requests.length = 0;
   for (const pattern of ["settleOrder", "floor"]) expect(await use("search", { pattern })).toContain(pattern);
   expect(gh.requests.map(({ status }) => status)).toEqual([302, 200]);
-});
-
-test("callers and definitions never wait for a download", async () => {
-  const { source, use } = await (await onGitHub(CALLING, CALLED)).read();
-  expect(await source.related()).toBe("");
-  await use("list_files", {});
-  expect(await source.related()).toContain("settleOrder(cart)");
 });

@@ -12,7 +12,7 @@ import { askBack, type Run } from "../mode.ts";
 import { onChange, onQuestion, onQuestionAboutChange, type Position, synthesis } from "./answers.ts";
 import { checkEarlierFindings, isForChairAlone } from "./chair-alone.ts";
 import { classifySubject } from "./classify.ts";
-import { gatherEvidence } from "./evidence.ts";
+import { lookupsOf } from "./evidence.ts";
 import { questionOutcome, ROUND, reviewOutcome } from "./outcome.ts";
 import { chooseSeats, type Seating } from "./seating.ts";
 import { chairTask, LOOKUP_ROUNDS, seatTask } from "./tasks.ts";
@@ -78,7 +78,7 @@ export const council: Run = async (meeting, input) => {
   const judged = await synthesise(room, source, "synthesis", {
     ...lookups,
     shape: synthesis,
-    evidence: claims.length > 0 ? await gatherEvidence(read, source, voices) : "",
+    evidence: claims.length > 0 ? lookupsOf(voices) : "",
     task: chairTask(input, read.digest),
     statements: opening.map(({ seat, stance, says }) => ({
       seat,
