@@ -59,8 +59,10 @@ export function editsOf(hunk: Hunk): Edit[] {
 }
 
 /** The lines that some hunks add, or remove. */
-export const linesMarked = (hunks: Hunk[], mark: "+" | "-"): string[] =>
-  hunks.flatMap(rowsOf).flatMap((row) => (row.mark === mark ? row.text : []));
+export function linesMarked(hunks: Hunk[], mark: "+" | "-"): string[] {
+  const marked = hunks.flatMap(({ lines }) => lines.filter((line) => line[0] === mark));
+  return marked.map((line) => line.slice(1, line.endsWith("\r") ? -1 : undefined));
+}
 
 /** A file's lines before a change, from its lines after it. */
 export function linesBefore(after: string[], hunks: Hunk[]): string[] {

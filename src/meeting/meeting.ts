@@ -41,6 +41,7 @@ export function openMeeting(setup: Setup): { meeting: Meeting; minutes(): Minute
   const status = new Map<string, Block[]>();
   /** Refused credentials end the run, even from a round that it could do without. */
   let denial: Failure | undefined;
+  let hasHeldRound = false;
 
   function progress(key: string, ...blocks: Block[]): void {
     // The current round's count stays last.
@@ -52,13 +53,14 @@ export function openMeeting(setup: Setup): { meeting: Meeting; minutes(): Minute
   async function fanOut<T>(key: string, room: Room, seats: Seat[], ask: Ask<T>): Promise<Voice<T>[]> {
     if (!room.tools.includes(ask.shape)) throw new Error(`${ask.shape.name} is not declared in this room.`);
     if (denial) throw denial;
-    const isFirstRound = attendances.length === 0;
     const round = { key, room, ask, attendances: seats.map(attendanceOf) };
     attendances.push(...round.attendances);
-    if (!isFirstRound) await setup.checkpoint();
+    // Rounds that start the run together, as the parts of a large change do, need not look for a cancel.
+    if (hasHeldRound) await setup.checkpoint();
     setup.signal.throwIfAborted();
 
     const results = await holdRound(round, { setup, caller, onProgress: (block) => progress("now", block) });
+    hasHeldRound = true;
     const voices = results.filter((result) => "answer" in result);
     const problems = results.filter((result): result is Problem => !("answer" in result));
     if (room.part !== undefined && !seats.some(({ presides }) => presides))

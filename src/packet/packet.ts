@@ -27,7 +27,6 @@ export type Packet = Omit<ReadChange, "files" | "unreadable" | "guidelines"> & {
   /** The brief, the maintainers' guidelines, and the rules and decisions that the repository remembers. */
   overview: string;
   parts: Part[];
-  partTokens: number;
   files: PacketFile[];
   /** The files that no part shows whole, though they need a review. */
   unread: Unread[];
@@ -93,7 +92,6 @@ export function buildPacket({ discussion }: Pick<Subject, "discussion">, reading
     brief,
     overview: paragraphs(rules, remembered, brief, note, restFits && grouped("already_reviewed", rest)),
     parts,
-    partTokens,
     files: files.map(packetFileOf),
     unread: unreadable,
     since,

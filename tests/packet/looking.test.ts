@@ -7,7 +7,7 @@ import { useChanges } from "../support/changes.ts";
 import { AFTER, BEFORE, numberedLines } from "../support/shop.ts";
 import { GITHUB_SECRET } from "../support/world.ts";
 
-const { onGitHub, inCheckout, places } = useChanges();
+const { onGitHub, places } = useChanges();
 
 describe.each(places)("%s", (_, open) => {
   test("a search masks secrets, and a pattern cannot spell one out", async () => {
