@@ -36,7 +36,7 @@ test("links between the pages lead somewhere", () => {
 });
 
 test.each([
-  ["review", /Council: 1 blocker[\s\S]*Thread on src\/charge.ts:9[\s\S]*found this independently/],
+  ["review", /Council: 1 blocker[\s\S]*Thread on src\/charge.ts:9[\s\S]*Found by 3 of 3 seats/],
   ["huddle", /Huddle: [\s\S]*Recommendation/],
   ["decision", /Debate[\s\S]*Decision: /],
 ])("the demo replays the %s scene whole, and credits no model", async (scene, expected) => {
