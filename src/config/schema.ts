@@ -4,8 +4,9 @@ import { money, numeric, oneOf, patterns, switched, text } from "./fields.ts";
 import { modelSettings } from "./models.ts";
 
 const OUTSIDERS_DOLLARS = 5;
+const PANEL_SIZE = "name two to five personas";
 
-const autoSettings = z.strictObject({
+const autoKeys = {
   command: text.default("/council").describe("The command that reviews each pull request."),
   paths: patterns.default([]).describe("Review only a pull request that changes one of these. By default, all."),
   bases: patterns.default([]).describe("Review only a pull request into one of these branches. By default, all."),
@@ -17,7 +18,9 @@ const autoSettings = z.strictObject({
       type: ["boolean", "number"],
       description: `App only: also review pull requests of people without write access, for this many dollars a day in the repository. True is ${OUTSIDERS_DOLLARS}.`,
     }),
-});
+};
+
+const autoSettings = z.strictObject(autoKeys, "write true or false, or put settings such as `paths` under it");
 
 export const configSchema = z.strictObject({
   extends: text
@@ -34,7 +37,7 @@ export const configSchema = z.strictObject({
   seats: z
     .preprocess(
       (typed) => (typeof typed === "string" ? typed.split(",") : typed),
-      z.array(text.transform(slug)).min(2).max(5),
+      z.array(text.transform(slug)).min(2, PANEL_SIZE).max(5, PANEL_SIZE),
     )
     .optional()
     .describe("The personas that review a change, unless a command names others."),

@@ -8,6 +8,7 @@ import { misfitsOf } from "../../src/cli/setup/misfits.ts";
 import { readWorkflow } from "../../src/cli/setup/read-workflow.ts";
 import { workflowFor } from "../../src/cli/setup/workflow.ts";
 import { parseConfig } from "../../src/config/parse.ts";
+import { envFor } from "../stand-ins/model/credentials.ts";
 import { ROOT } from "../support/processes.ts";
 import { AFTER } from "../support/shop.ts";
 import { useWorlds } from "../support/world.ts";
@@ -50,6 +51,22 @@ describe("init", () => {
     const { council, cwd } = await inCheckout({ ".github/council.yaml": "gate: concern\n" });
     await council(["init"]);
     expect(fileIn(cwd, "workflows/council.yml")).toBe(workflowFor({ gate: true }));
+  });
+
+  test("it says what such a config needs that it cannot write", async () => {
+    const config = "labels: { risky: /council --debate }\n";
+    const { council } = await inCheckout({ ".github/council.yml": config });
+    expect((await council(["init"])).stdout).toMatch(/Change the workflow.*the label `risky`\.\n.*`council doctor`/);
+  });
+
+  test.each([
+    ["auto: all", "`auto` is not valid (write true or false, or put settings such as `paths` under it)."],
+    ["auto: { path: src }", "Did you mean `paths`?"],
+    ["seats: reviewer", "`seats` is not valid (name two to five personas)."],
+  ])("it writes nothing beside the config %s, and says why", async (config, why) => {
+    const { council, git } = await inCheckout({ ".github/council.yml": config });
+    expect(await council(["init"])).toMatchObject({ code: 1, stderr: expect.stringContaining(why) });
+    expect(git("status", "--porcelain")).toBe("");
   });
 
   test.each([
@@ -212,5 +229,13 @@ describe("doctor", () => {
     expect((await council(["doctor"])).stdout).toMatch(
       /FAIL +Model: there is no region for Vertex\.\n +Set `CLOUD_ML_REGION`/,
     );
+  });
+
+  test("it says that a review in the terminal does not follow the workflow to its cloud", async () => {
+    const { council, model } = await inCheckout();
+    await council(["init", "--provider", "bedrock"]);
+    const env = { ...envFor(model.url, "bedrock"), COUNCIL_PROVIDER: "" };
+    expect((await council(["doctor"], { env })).stdout).toMatch(/^note .* set COUNCIL_PROVIDER=bedrock/m);
+    expect((await council(["doctor"], { env: envFor(model.url, "bedrock") })).stdout).not.toMatch(/^note/m);
   });
 });

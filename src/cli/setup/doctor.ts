@@ -2,7 +2,6 @@ import { explain, Failure } from "../../common/failure.ts";
 import { unique } from "../../common/lists.ts";
 import type { Config } from "../../config/schema.ts";
 import { checkModel } from "../../model/check.ts";
-import type { Env } from "../../model/settings.ts";
 import { loadConfig, readConfig } from "../../pipeline/2-load-config.ts";
 import { modelsIn } from "../../pipeline/seat-models.ts";
 import { findParents } from "../github.ts";
@@ -40,15 +39,20 @@ function checkWorkflow(file: File | undefined, config: Config): string {
   return "its events, permissions and inputs fit the config";
 }
 
-/** The models are checked on the workflow's provider, unless the terminal chooses one. */
-function environmentFor(workflow: File | undefined): Env {
-  if (process.env.COUNCIL_PROVIDER || !workflow) return process.env;
+/** The models are checked on the workflow's cloud, unless the terminal chooses a provider. */
+function cloudToCheck(workflow: File | undefined): string | undefined {
+  if (process.env.COUNCIL_PROVIDER || !workflow) return undefined;
   try {
-    return { ...process.env, COUNCIL_PROVIDER: providerIn(readWorkflow(workflow.text)) };
+    const provider = providerIn(readWorkflow(workflow.text));
+    return provider === "anthropic" ? undefined : provider;
   } catch {
-    return process.env; // The workflow's own check says what is wrong with it.
+    return undefined; // The workflow's own check says what is wrong with it.
   }
 }
+
+/** A review never takes its provider from a file, so passing checks say nothing yet about one in this terminal. */
+const terminalNote = (cloud: string): string =>
+  `note  The models were checked on ${cloud}, as in the workflow. A review in this terminal or a hook goes to Anthropic until you set COUNCIL_PROVIDER=${cloud}.`;
 
 /** Checks the set-up and writes nothing. It spends nothing either, unless it is `--live`. */
 export async function doctor({ live }: Options): Promise<number> {
@@ -57,7 +61,8 @@ export async function doctor({ live }: Options): Promise<number> {
   const loading = readConfig(files.config?.text, await findParents());
   // A config with a mistake should not hide the other problems, so the defaults stand in for it.
   const config = await loading.catch(() => loadConfig(undefined));
-  const env = environmentFor(files.workflow);
+  const cloud = cloudToCheck(files.workflow);
+  const env = cloud ? { ...process.env, COUNCIL_PROVIDER: cloud } : process.env;
   const tools = live ? reviewTools(root) : [];
   const checks = await Promise.all([
     run("Config", async () => describeConfig(files.config, await loading)),
@@ -66,5 +71,6 @@ export async function doctor({ live }: Options): Promise<number> {
     run("Workflow", () => checkWorkflow(files.workflow, config)),
   ]);
   printText(unique(checks.map(({ line }) => line)).join("\n"));
+  if (cloud) printText(terminalNote(cloud));
   return checks.every(({ passed }) => passed) ? 0 : 1;
 }

@@ -36,7 +36,7 @@ function accessSteps({ provider = "anthropic" }: Wishes): string[] {
   return [trust, `Set these with \`gh variable set NAME\`: ${unique([...Object.values(inputs), ...env]).join(", ")}`];
 }
 
-function nextSteps(wishes: Wishes): string {
+function nextSteps(wishes: Wishes, misfits: string[]): string {
   const publish = `Publish your own copy of Council, and put its name in place of ${HOME}:
        gh repo create OWNER/council --public --source PATH/TO/COUNCIL --remote mine --push
        gh workflow run release.yml --repo OWNER/council`;
@@ -44,6 +44,8 @@ function nextSteps(wishes: Wishes): string {
     ...(IS_PUBLISHED ? [] : [publish]),
     ...accessSteps(wishes),
     ...(wishes.enterpriseServer ? ["This is Enterprise Server: check that `runs-on` names one of your runners."] : []),
+    ...misfits.map((misfit) => `Change the workflow. ${misfit}`),
+    "Check the set-up with `council doctor`.",
     "Commit these files and merge them into the default branch.",
     wishes.auto ? "Open a pull request." : "Comment /council on a pull request.",
     ...(wishes.gate ? ["Once it has passed, require the status council/review in the branch's rules."] : []),
@@ -91,7 +93,8 @@ export async function init(options: Options): Promise<number> {
     provider: options.provider,
     enterpriseServer: isEnterpriseServer(origin, process.env.GITHUB_API_URL),
   };
-  await keepOrWrite(root, existing.workflow, { path: WORKFLOW_PATHS[0], text: workflowFor(wishes) });
+  const freshWorkflow = { path: WORKFLOW_PATHS[0], text: workflowFor(wishes) };
+  await keepOrWrite(root, existing.workflow, freshWorkflow);
   await keepOrWrite(root, existing.config, freshConfig);
 
   const lacking = lackingInConfig(config, options);
@@ -100,6 +103,8 @@ export async function init(options: Options): Promise<number> {
     lacking.push(...lackingInWorkflow(existing.workflow, { ...config, auto, gate }, options));
   }
   if (lacking.length > 0) throw new Failure("What you asked for is not set up yet.", lacking.join(" "));
-  printText(nextSteps(wishes));
+  // A fresh workflow knows nothing of the config's own labels, or of its other vendors' keys.
+  const misfits = existing.workflow ? [] : misfitsOf(readWorkflow(freshWorkflow.text), config);
+  printText(nextSteps(wishes, misfits));
   return 0;
 }
