@@ -18,7 +18,7 @@ const REQUIRED: Record<Provider, Requirement[]> = {
     {
       anyOf: ["ANTHROPIC_API_KEY"],
       what: "Anthropic API key",
-      hint: "which the Action takes as the input `anthropic-api-key`",
+      hint: "which the Action takes as the input `anthropic-api-key`, or choose a cloud with `COUNCIL_PROVIDER`",
     },
   ],
   bedrock: [{ anyOf: ["AWS_REGION", "AWS_DEFAULT_REGION"], what: "region for Bedrock", hint: "such as `us-east-1`" }],
@@ -103,5 +103,10 @@ export function requireSettings(env: Env, ids: string[]): void {
     if (url && !isWebAddress(url)) {
       throw new Failure(`\`${URL_VARIABLES[provider]}\` is not a URL`, "Start it with `https://` or `http://`.");
     }
+    if (url && new URL(url).password + new URL(url).username !== "")
+      throw new Failure(
+        `\`${URL_VARIABLES[provider]}\` holds a user name or a password`,
+        "Take it out, and give the key in its own variable.",
+      );
   }
 }

@@ -107,3 +107,21 @@ test("one vendor's missing key fails the run, and no chair is paid", async () =>
   expect([end, callsOf("Chair")]).toEqual(["failed", []]);
   expect(report.failure.fix).toContain("Set `OPENAI_API_KEY`");
 });
+
+test.each(["bedrock", "vertex", "foundry"])(
+  "headers meant for Anthropic's gateway do not reach %s",
+  async (provider) => {
+    const env = { ANTHROPIC_CUSTOM_HEADERS: "X-Gateway-Key: gateway-secret" };
+    vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", env.ANTHROPIC_CUSTOM_HEADERS);
+    const { review, model } = await start(provider, { env });
+    expect((await review()).end).toBe("verdict");
+    expect(JSON.stringify(model.calls.map(({ headers }) => headers))).not.toContain("gateway-secret");
+  },
+);
+
+test("an address that holds a password is refused, and the password is not repeated", () => {
+  const env = { ANTHROPIC_API_KEY: "key", ANTHROPIC_BASE_URL: "http://me:hunter22@127.0.0.1" };
+  const refusal = refusalOf(env, "claude-opus-5-6");
+  expect(refusal).toContain("`ANTHROPIC_BASE_URL` holds a user name or a password");
+  expect(refusal).not.toContain("hunter22");
+});

@@ -1,14 +1,14 @@
 import { AnthropicBedrock } from "@anthropic-ai/bedrock-sdk";
 import type { Connection } from "../connection.ts";
 import { baseUrlOf, type Env, variable } from "../settings.ts";
-import { CLIENT_OPTIONS, messagesApi, REGIONAL_MARKUP } from "./messages-api.ts";
+import { cloudOptions, messagesApi, REGIONAL_MARKUP } from "./messages-api.ts";
 
 /** Any other name is Bedrock's own already, such as `eu.anthropic.claude-…` or an ARN. */
 const profileOf = (model: string): string => (model.startsWith("claude-") ? `global.anthropic.${model}` : model);
 
 function clientOf(env: Env): AnthropicBedrock {
   const options = {
-    ...CLIENT_OPTIONS,
+    ...cloudOptions(env),
     awsRegion: variable(env, "AWS_REGION") ?? variable(env, "AWS_DEFAULT_REGION"),
     baseURL: baseUrlOf(env, "bedrock"),
     apiKey: variable(env, "AWS_BEARER_TOKEN_BEDROCK") ?? null,

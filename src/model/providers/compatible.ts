@@ -1,12 +1,12 @@
 import OpenAI from "openai";
 import type * as Chat from "openai/resources/chat/completions";
 import { Failure } from "../../common/failure.ts";
-import { splitLines } from "../../common/text.ts";
 import type { Connection, ProviderRequest } from "../connection.ts";
 import { promptTokensIn } from "../meter.ts";
 import type { Message, Stop } from "../model.ts";
 import { baseUrlOf, type Env, variable } from "../settings.ts";
 import { readChunks } from "./chat-stream.ts";
+import { withoutHeaders } from "./custom-headers.ts";
 import { inputFrom } from "./openai-common.ts";
 
 const STOPS: Record<string, Stop> = { length: "cut_off", content_filter: "refused", error: "malformed" };
@@ -50,12 +50,6 @@ function requireWholePrompt(request: ProviderRequest, counted = 0): void {
   );
 }
 
-/** The SDK adds `OPENAI_CUSTOM_HEADERS` to every request. They may hold a key, and are not meant for this server. */
-function withoutOpenAiHeaders(env: Env): Record<string, null> {
-  const lines = splitLines(env.OPENAI_CUSTOM_HEADERS ?? "").filter((line) => line.includes(":"));
-  return Object.fromEntries(lines.map((line) => [line.slice(0, line.indexOf(":")).trim(), null]));
-}
-
 /** Chat Completions, as Ollama, vLLM, llama.cpp, LiteLLM and OpenRouter serve it. */
 export function connect(env: Env): Connection {
   const key = variable(env, "COMPATIBLE_API_KEY");
@@ -66,7 +60,7 @@ export function connect(env: Env): Connection {
     adminAPIKey: null,
     organization: null,
     project: null,
-    defaultHeaders: { ...withoutOpenAiHeaders(env), authorization: key ? `Bearer ${key}` : null },
+    defaultHeaders: { ...withoutHeaders(env.OPENAI_CUSTOM_HEADERS), authorization: key ? `Bearer ${key}` : null },
     maxRetries: 0,
   });
   return {

@@ -1,7 +1,7 @@
 import { AnthropicFoundry } from "@anthropic-ai/foundry-sdk";
 import type { Connection } from "../connection.ts";
 import { baseUrlOf, type Env, variable } from "../settings.ts";
-import { CLIENT_OPTIONS, messagesApi } from "./messages-api.ts";
+import { cloudOptions, messagesApi } from "./messages-api.ts";
 
 const SCOPE = "https://ai.azure.com/.default";
 
@@ -16,7 +16,7 @@ export async function connect(env: Env): Promise<Connection> {
   const apiKey = variable(env, "ANTHROPIC_FOUNDRY_API_KEY");
   const baseURL = baseUrlOf(env, "foundry");
   const client = new AnthropicFoundry({
-    ...CLIENT_OPTIONS,
+    ...cloudOptions(env),
     ...(apiKey ? { apiKey } : { azureADTokenProvider: await signInToEntra(env) }),
     baseURL: baseURL ?? null,
     resource: baseURL ? null : variable(env, "ANTHROPIC_FOUNDRY_RESOURCE"),

@@ -1,9 +1,16 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Connection, ProviderRequest } from "../connection.ts";
 import type { Message, Stop, Text, ToolResult, Usage } from "../model.ts";
+import type { Env } from "../settings.ts";
+import { withoutHeaders } from "./custom-headers.ts";
 
 /** For every client of Anthropic's. The meeting does the retrying, so that a run's calls slow down together. */
 export const CLIENT_OPTIONS = { maxRetries: 0, openTelemetry: false } as const;
+
+export const cloudOptions = (env: Env) => ({
+  ...CLIENT_OPTIONS,
+  defaultHeaders: withoutHeaders(env.ANTHROPIC_CUSTOM_HEADERS),
+});
 
 /** What a cloud's regional endpoint costs over its global one. */
 export const REGIONAL_MARKUP = 1.1;

@@ -1,7 +1,7 @@
 import { AnthropicVertex, type ClientOptions } from "@anthropic-ai/vertex-sdk";
 import type { Connection } from "../connection.ts";
 import { baseUrlOf, type Env, variable } from "../settings.ts";
-import { CLIENT_OPTIONS, messagesApi, REGIONAL_MARKUP } from "./messages-api.ts";
+import { cloudOptions, messagesApi, REGIONAL_MARKUP } from "./messages-api.ts";
 
 /** The client ignores its own option `accessToken`, and asks its `authClient` for nothing but headers. */
 function authClientFor(token: string): ClientOptions["authClient"] {
@@ -13,7 +13,7 @@ export function connect(env: Env): Connection {
   const region = variable(env, "CLOUD_ML_REGION");
   const token = variable(env, "GOOGLE_OAUTH_ACCESS_TOKEN");
   const client = new AnthropicVertex({
-    ...CLIENT_OPTIONS,
+    ...cloudOptions(env),
     region,
     projectId: variable(env, "ANTHROPIC_VERTEX_PROJECT_ID"),
     baseURL: baseUrlOf(env, "vertex") ?? null,
