@@ -1,17 +1,19 @@
 import { posix } from "node:path";
 import { groupBy } from "../common/lists.ts";
 import { slug } from "../common/names.ts";
-import { itemsIn, outlineOf, sectionOf } from "./outline.ts";
+import { isTitle, itemsIn, outlineOf, sectionOf } from "./outline.ts";
 import type { Remembered } from "./remembered.ts";
 
 export type AdrFile = { path: string; text: string; url: string };
 
 const NOT_A_RECORD = /^(readme|index|(0+|x+|n+)?[-_]?(adr[-_])?(0+[-_])?template[\w-]*)\./i;
 // adr-tools spells it "superceded".
-const NOT_IN_FORCE = /^\W*(propos|draft|reject|deprecat|withdrawn|obsolete|abandoned|retired|super[sc]eded)/i;
+const NOT_IN_FORCE = /^[\W\d]*(propos|draft|reject|deprecat|withdrawn|obsolete|abandoned|retired|super[sc]eded)/i;
+const IN_FORCE = /^[\W\d]*(accept|approv|adopt|decided|active)/i;
 const REPLACED = /(?<!(partly|partially|part|not) )\b(super[sc]eded|replaced) by/i;
 const REPLACES = /\b(?:super[sc]edes|replaces)\b\D{0,20}(\d+)/gi;
-const STATUS_LINE = /^[\s*_|>#-]{0,8}status[\s*_]{0,4}[:|](.*)$/im;
+const STATUS_LINE = /^[\s*_|>#-]{0,8}status(?:[\s*_]{0,4}[:|]|\*\*$)[\s*_]{0,8}(.*)$/im;
+const FRONT_TITLE = /^title: *["']?(.*?)["']?\s*$/m;
 
 export const isAdr = (path: string): boolean =>
   /\.(md|mdx|markdown)$/i.test(path) && !NOT_A_RECORD.test(posix.basename(path));
@@ -25,15 +27,23 @@ function shortId(path: string): string | undefined {
 /** Nygard's form has a section for it. Others have a line, in the front matter, a list or a table. */
 const statusOf = (text: string): string => sectionOf(outlineOf(text), /^status$/i) || STATUS_LINE.exec(text)?.[1] || "";
 
+/** A status can be a history, with the old word struck out or a line for each step. The last step counts. */
+function isInForce(status: string): boolean {
+  const steps = status.replace(/~~.*?~~/g, "").split("\n");
+  const last = steps.findLast((step) => NOT_IN_FORCE.test(step) || IN_FORCE.test(step)) ?? "";
+  return !NOT_IN_FORCE.test(last) && !REPLACED.test(status);
+}
+
 function parseAdr({ path, text, url }: AdrFile, id: string): Remembered | undefined {
   const status = statusOf(text);
-  if (NOT_IN_FORCE.test(status) || REPLACED.test(status)) return undefined;
+  if (!isInForce(status)) return undefined;
   const outline = outlineOf(text);
+  const heading = outline.find(({ heading, level }, index) => isTitle(heading, level, index));
   const decision = sectionOf(outline, /^(the )?decisions?( outcome)?$/i);
   return {
     id,
     kind: "decision",
-    title: outline[0]?.heading || posix.basename(path),
+    title: heading?.heading || FRONT_TITLE.exec(text)?.[1] || posix.basename(path),
     text: decision || outline.map(({ body }) => body).join("\n\n") || text,
     url,
     path,

@@ -24,10 +24,18 @@ export function outlineOf(markdown: string): Section[] {
   });
 }
 
+const USUAL_SECTION = /^\W*(status|context|decision)\W*$/i;
+
+/** The first heading is the title, unless that is in the front matter. */
+export const isTitle = (heading: string, level: number, index: number): boolean =>
+  index === 0 && (level === 1 || !USUAL_SECTION.test(heading));
+
 /** The text under the first heading that fits, past the title. If it has none of its own, that of its subsections. */
 export function sectionOf(outline: Section[], name: RegExp): string {
   const plain = (heading: string): string => heading.replace(/^[\d.*\s]+|[:*]$/g, "").replace(/[:*]{1,2}$/, "");
-  const start = outline.findIndex(({ heading }, index) => index > 0 && name.test(plain(heading)));
+  const start = outline.findIndex(
+    ({ heading, level }, index) => !isTitle(heading, level, index) && name.test(plain(heading)),
+  );
   const section = outline[start];
   if (!section || section.body) return section?.body ?? "";
   const after = outline.slice(start + 1);

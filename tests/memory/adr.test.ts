@@ -86,3 +86,16 @@ test("any mix of an ADR's pieces gives at most one decision, and it says somethi
     { seed: 17 },
   );
 });
+
+test.each([
+  ["---\ntitle: Use Redis\n---\n\n## Status\n\nAccepted\n", ["Use Redis"]],
+  ["---\ntitle: Use Redis\n---\n\n## Status\n\nSuperseded by 9\n", []],
+  ["# Use Redis\n\n## Status\n\n~~Accepted~~ Deprecated\n", []],
+  ["# Use Redis\n\n## Status\n\nAccepted\n\nDeprecated on Monday\n", []],
+  ["# Use Redis\n\n## Status\n\n2024-03-01: Rejected\n", []],
+  ["# Use Redis\n\n## Status\n\n- 2024-02-01: Proposed\n- 2024-03-01: Accepted\n", ["Use Redis"]],
+  ["# Use Redis\n\n**Status**\n\nRejected\n", []],
+])("%j is in force as %j", (head, titles) => {
+  const file = { path: "docs/adr/0001-redis.md", text: `${head}\n## Decision\n\nUse Redis.\n`, url: "" };
+  expect(parseAdrs([file]).map(({ title }) => title)).toEqual(titles);
+});
