@@ -1,7 +1,7 @@
 import type { Verb } from "../command/find.ts";
 import { Failure } from "../common/failure.ts";
 import { nearMiss } from "../common/names.ts";
-import type { OptionName, Options } from "./options.ts";
+import { type OptionName, type Options, tokensOf } from "./options.ts";
 
 export type Subcommand = {
   /** Empty for `council` alone. */
@@ -93,8 +93,17 @@ function meantBy(word: string, next: string | undefined): string | undefined {
   return name && `council ${name}`;
 }
 
+/** In `council --json doctor`, the one word among the options is a subcommand and no topic. */
+function withLoneWordFirst(args: string[]): string[] {
+  const [word, ...others] = tokensOf(args).filter(({ kind }) => kind !== "option");
+  if (word?.kind !== "positional" || others.length > 0) return args;
+  const isSubcommand = SUBCOMMANDS.some(({ name }) => name === word.value);
+  return isSubcommand ? [word.value, ...args.toSpliced(word.index, 1)] : args;
+}
+
 /** The subcommand that the arguments start with, and the arguments that are left for it. */
-export function findSubcommand(args: string[]): { subcommand: Subcommand; rest: string[] } {
+export function findSubcommand(typed: string[]): { subcommand: Subcommand; rest: string[] } {
+  const args = withLoneWordFirst(typed);
   const [first = "", ...rest] = args;
   const subcommand = SUBCOMMANDS.find(({ name }) => name === first);
   if (subcommand) return { subcommand, rest };

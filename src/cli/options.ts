@@ -77,10 +77,14 @@ function refuseUnknownOption(word: string, { command, options, flags }: Accepted
   );
 }
 
+export function tokensOf(args: string[], names: readonly OptionName[] = Object.keys(OPTIONS) as OptionName[]) {
+  const types = names.map((name) => [name, { type: hintOf(name) ? "string" : "boolean" }]);
+  return parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true }).tokens;
+}
+
 /** Takes out a subcommand's options, and gives the words that are left. All that follows `--` is words. */
 export function readOptions(args: string[], accepted: Accepted): { options: Options; words: string[] } {
-  const types = accepted.options.map((name) => [name, { type: hintOf(name) ? "string" : "boolean" }]);
-  const { tokens } = parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true });
+  const tokens = tokensOf(args, accepted.options);
   const end = tokens.find(({ kind }) => kind === "option-terminator")?.index ?? args.length;
 
   const options: Record<string, string | true> = {};

@@ -108,6 +108,7 @@ const USAGE_ERRORS = [
   [[], "There is no change to review"],
   [["--base", "nowhere"], "no commit called nowhere"],
   [["--post"], "Add --on URL"],
+  [["--json", "doctor"], "has no option --json"],
   [["--jsno"], "Did you mean --json?"],
   [["--debat"], "Did you mean --debate?"],
   [["-json"], "Did you mean --json?"],
