@@ -90,7 +90,7 @@ export async function handleEvent(): Promise<Result> {
   };
 }
 
-export function conclude(result: Result): void {
+export function setOutputs(result: Result): void {
   const { end, notice, url } = result;
   for (const [name, value] of Object.entries(outputsOf(result))) core.setOutput(name, value);
   if (end === "failed") log.failure(notice ?? "Council failed.");

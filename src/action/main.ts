@@ -1,10 +1,10 @@
 import { messageOf } from "../common/failure.ts";
-import { conclude, handleEvent } from "./action.ts";
+import { handleEvent, setOutputs } from "./action.ts";
 import { log } from "./log.ts";
 
 try {
-  conclude(await handleEvent());
+  setOutputs(await handleEvent());
 } catch (error) {
   log.stack(error);
-  conclude({ end: "failed", notice: messageOf(error) });
+  setOutputs({ end: "failed", notice: messageOf(error) });
 }

@@ -9,7 +9,7 @@ import { standingLine } from "../report/standing.ts";
 import { ACTIONS_ACCOUNT, conversationAt, githubFor } from "./github.ts";
 import type { Options } from "./options.ts";
 import { printMarkdown } from "./output.ts";
-import { conclude, formatOf, printData } from "./result.ts";
+import { exitCodeFor, formatOf, printData } from "./result.ts";
 
 function describe(finding: PublicFinding): Block[] {
   const { id, severity, path, line, title, text, fix, seats, folded, dismissed_by } = finding;
@@ -39,5 +39,5 @@ export async function findings(options: Options): Promise<number> {
     const heading = md`## Council: ${standingLine(standing)}`;
     printMarkdown(toText([heading, ...result.findings.flatMap(describe)], { terminal: true }));
   } else printData(result, format);
-  return conclude(result, options);
+  return exitCodeFor(result, options);
 }

@@ -33,7 +33,7 @@ function exitFor(result: PublicReport, failOn: Severity | undefined): Exit {
 }
 
 /** Gives the exit code, and says why on standard error, as the result may have gone to a file. */
-export function conclude(result: PublicReport, options: Options): number {
+export function exitCodeFor(result: PublicReport, options: Options): number {
   const { code, why } = exitFor(result, options["fail-on"]);
   if (why) log(`council: ${why}`);
   return code;

@@ -16,7 +16,7 @@ import type { Report } from "../report/report.ts";
 import { conversationAt, findParents, githubFor } from "./github.ts";
 import type { Options } from "./options.ts";
 import { log, logStack, printMarkdown } from "./output.ts";
-import { conclude, formatOf, printData } from "./result.ts";
+import { exitCodeFor, formatOf, printData } from "./result.ts";
 import { asComment, refuseClashes } from "./review-arguments.ts";
 import { type Progress, startProgress, verdictMarkdown } from "./terminal.ts";
 
@@ -46,7 +46,7 @@ function print(report: Report, { options, progress }: Run): void {
 
 function finish(report: Report, run: Run): number {
   print(report, run);
-  return conclude(publicReport(report), run.options);
+  return exitCodeFor(publicReport(report), run.options);
 }
 
 /** No line is unread where there is none, so a hook lets this pass. */
@@ -108,7 +108,7 @@ async function reviewAndPost(run: Run, url: string): Promise<number> {
   if (!report && notice) log(notice);
   if (result.url) log(`Posted ${result.url}`);
   if (result.refused) return 1;
-  const code = conclude(data, options);
+  const code = exitCodeFor(data, options);
   return code === 0 && result.end === "failed" ? 1 : code;
 }
 

@@ -1,6 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { type ConfigFile, mistakeIn, parseFile } from "./file.ts";
-import { type Check, CONFIG_PATHS, checkedConfig, failureFor, isMapping } from "./parse.ts";
+import { CONFIG_PATHS, checkedConfig, type FindMistakes, failureFor, isMapping } from "./parse.ts";
 import type { Config } from "./schema.ts";
 
 /** How a repository reaches the configs that it may inherit. */
@@ -35,7 +35,7 @@ function parentOf(own: ConfigFile, owner: string | undefined): string {
 }
 
 /** A repository's config, on top of the one that it extends. Without `extends`, nothing is read. */
-export async function resolveConfig(text: string | undefined, parents: Parents, check: Check): Promise<Config> {
+export async function resolveConfig(text: string | undefined, parents: Parents, check: FindMistakes): Promise<Config> {
   const own = parseFile(CONFIG_PATHS[0], text);
   if (extendsIn(own) === undefined) return checkedConfig(check, own);
 

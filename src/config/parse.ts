@@ -8,7 +8,7 @@ export type { Mistake };
 export const CONFIG_PATHS = [".github/council.yml", ".github/council.yaml"] as const;
 
 /** Finds the mistakes that only the caller's tables can show, such as a model with no price. */
-export type Check = (config: Config) => Mistake[];
+export type FindMistakes = (config: Config) => Mistake[];
 
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -34,7 +34,7 @@ export function failureFor(mistakes: Mistake[], own: ConfigFile, parent?: Config
 }
 
 /** A file's settings, on top of its parent's, as a read-only config. A mistake throws, with its file, key and line. */
-export function checkedConfig(check: Check, own: ConfigFile, parent?: ConfigFile): Config {
+export function checkedConfig(check: FindMistakes, own: ConfigFile, parent?: ConfigFile): Config {
   const parsed = configSchema.safeParse(merged(parent?.data, own.data), { reportInput: true });
   if (!parsed.success) throw failureFor(parsed.error.issues.flatMap(mistakesOf), own, parent);
   const mistakes = check(parsed.data);
@@ -43,5 +43,5 @@ export function checkedConfig(check: Check, own: ConfigFile, parent?: ConfigFile
 }
 
 /** One file alone, with no regard to `extends`. */
-export const parseConfig = (text: string | undefined, check: Check = () => []): Config =>
+export const parseConfig = (text: string | undefined, check: FindMistakes = () => []): Config =>
   checkedConfig(check, parseFile(CONFIG_PATHS[0], text));

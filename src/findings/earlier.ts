@@ -90,7 +90,7 @@ export type Earlier = {
 };
 
 /** The earlier findings that are not fixed, for the chair. */
-export async function recall(meeting: Meeting, source: Source, all: Finding[]): Promise<Earlier> {
+export async function recallEarlier(meeting: Meeting, source: Source, all: Finding[]): Promise<Earlier> {
   const recorded = new Map(all.filter(({ fixed }) => !fixed).map((finding, index) => [`E${index + 1}`, finding]));
   const places = await meeting.step("earlier", () =>
     Promise.all([...recorded.values()].map((each) => follow(source, each))),

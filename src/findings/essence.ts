@@ -3,25 +3,29 @@
 export const PROSE =
   /\.(md|markdown|rst|adoc)$|(^|\/)(README|CHANGELOG|CHANGES|LICENSE|NOTICE|AUTHORS)(\.txt)?$|(^|\/)docs?\/.*\.txt$/i;
 
-const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`/;
+const STRING = /(?<!\\)(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`)/;
 const HASH = /(?<!\S)#(?!!).*/;
-const DOCSTRING = /(?<=^|:\s{1,80})(?:"""[\s\S]*?"""|'''[\s\S]*?''')/;
-const BLOCK = /\/\*[\s\S]*?(?:\*\/|$)/;
+const DOCSTRING = /(?<=^|:\r?\n\s{0,80})(?:"""[\s\S]*?"""|'''[\s\S]*?''')/;
+const SLASHES = /(?<![:\\])\/\/.*/;
+/** Not the end of a path or a pattern, as in `dist/*`. */
+const BLOCK = /(?<![\w\\/*.])\/\*[\s\S]*?(?:\*\/|$)/;
 
 /** Where spacing is not free, as in a shell, a space can be the whole bug. */
-type Syntax = { paths: RegExp; comments: RegExp[]; freeSpacing: boolean };
+type Syntax = { paths: RegExp; comments: RegExp[]; freeSpacing: boolean; quotesDiffer?: boolean };
 
 const SYNTAXES: Syntax[] = [
   { paths: PROSE, comments: [], freeSpacing: false },
   {
-    paths: /\.([cm]?[jt]sx?|java|kts?|go|[ch](c|pp)?|cs|rs|swift|php|scala|dart|s?css|jsonc?|proto|groovy|gradle)$/i,
-    comments: [/\/\/.*/, BLOCK],
+    paths: /\.([cm]?[jt]sx?|java|kts?|go|[ch](c|pp)?|cs|rs|swift|scala|dart|s?css|jsonc?|proto|groovy|gradle)$/i,
+    comments: [SLASHES, BLOCK],
     freeSpacing: true,
   },
-  { paths: /\.(sql|lua|hs)$/i, comments: [/--.*/, BLOCK], freeSpacing: true },
+  { paths: /\.(php|tf|hcl)$/i, comments: [SLASHES, HASH, BLOCK], freeSpacing: true },
+  { paths: /\.(sql|lua|hs)$/i, comments: [/--.*/, BLOCK], freeSpacing: true, quotesDiffer: true },
+  { paths: /\.(ini|cfg|conf|clj|lisp|el|asm)$/i, comments: [HASH, /(?<!\S);.*/], freeSpacing: false },
   { paths: /\.(pyi?|rb|exs?)$/i, comments: [/#.*/, DOCSTRING], freeSpacing: true },
-  { paths: /\.(html?|xml|vue|svelte)$/i, comments: [/<!--[\s\S]*?(?:-->|$)/, /(?<!\S)\/\/.*/], freeSpacing: true },
-  { paths: /^/, comments: [HASH, /(?<!\S)\/\/.*/], freeSpacing: false },
+  { paths: /\.(html?|xml|vue|svelte)$/i, comments: [/<!--[\s\S]*?(?:-->|$)/, SLASHES, BLOCK], freeSpacing: true },
+  { paths: /^/, comments: [HASH, /(?<!\S)\/\/.*/, /(?<!\S)\/\*\s[\s\S]*?(?:\*\/|$)/], freeSpacing: false },
 ];
 
 /** The kind of quotes matters only around what could be expanded. */
@@ -35,21 +39,21 @@ function withoutLayout(code: string): string {
     return isEmptyBody ? line : line.replace(/;\s*$/, "");
   });
   return lines
-    .join("")
+    .join("\n")
+    .replace(/,[^\S\n]*(?:\n\s*(?=[)\]}])|\n?$)/g, "")
     .replace(/\s+/g, "")
-    .replace(/,(?=[)\]}]|$)/g, "")
     .replace(/\((\w+)\)=>/g, "$1=>");
 }
 
 export function essenceOf(path: string, text: string, { keepsComments = false } = {}): string {
-  const { comments, freeSpacing } = SYNTAXES.find(({ paths }) => paths.test(path)) as Syntax;
+  const { comments, freeSpacing, quotesDiffer } = SYNTAXES.find(({ paths }) => paths.test(path)) as Syntax;
   // Strings are matched too, so that a comment's mark inside one is left alone.
   const anyComment = comments.map(({ source }) => source).join("|") || "(?!)";
   const tokens = new RegExp(`(${anyComment})|${STRING.source}`, "g");
   const code = text.replace(tokens, (token, comment) => {
     if (comment !== undefined) return keepsComments ? comment : "";
     // A space inside a string is no layout.
-    return plainString(token).replaceAll(" ", "␣");
+    return (quotesDiffer ? token : plainString(token)).replaceAll(" ", "␣");
   });
   return freeSpacing ? withoutLayout(code) : code.replace(/\s+/g, " ").trim();
 }

@@ -116,6 +116,8 @@ export type Finding = Defect & {
   run?: string | undefined;
   /** The branch that its pull request would have merged into, if the change then had its file. */
   baseBranch?: string | undefined;
+  /** The change had added or removed its lines when it was raised. */
+  onChangedLines?: boolean | undefined;
   /** The last commit at which a review left it open. */
   openAt?: string | undefined;
   /** When it was raised. */

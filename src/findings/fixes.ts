@@ -72,13 +72,18 @@ export function undoneWhen(unfixed: Fingerprints[], fixed: Fingerprints): Record
     const differing = paths.filter((path) => printOf(old, path) !== printOf(fixed, path));
     return differing.slice(0, MAX_WATCHED_FILES).map((path) => [path, printOf(old, path)] as const);
   });
-  const singleFiles = (differences.pop() ?? []).map((file) => [file]);
+  // A file that came with the fix and is dropped again, such as a note, is watched only through the quote.
+  const singleFiles = (differences.at(-1) ?? []).filter(([, print]) => print !== "").map((file) => [file]);
   return [...differences, ...singleFiles].filter(({ length }) => length > 0).map(Object.fromEntries);
 }
 
 /** The files that `fixHolds` needs. */
 export const pathsOfFixes = (findings: Finding[]): string[] =>
   unique(findings.flatMap(({ path, fixed }) => (fixed ? [path, fixed.path] : [])));
+
+/** Whether what a finding is about is still where it was raised. */
+export const standsIn = (now: Texts, finding: Finding): boolean =>
+  finding.side === "LEFT" || counterFor(finding)(now, finding.path, finding.quote) > 0;
 
 /** Whether the fixing change is still there, and the faulty one has not come back. */
 export function fixHolds(finding: Finding, now: Texts, fingerprints: Fingerprints | undefined): boolean {

@@ -1,7 +1,7 @@
 import type { Meeting } from "../meeting/types.ts";
 import type { Source } from "../packet/source.ts";
 import type { Minutes } from "../report/report.ts";
-import { recall } from "./earlier.ts";
+import { recallEarlier } from "./earlier.ts";
 import type { Finding, Settled } from "./finding.ts";
 import { placeClaims } from "./ground.ts";
 import { applyRulings } from "./rulings.ts";
@@ -21,7 +21,7 @@ export async function keepRaised(
 
   const scope = meeting.within("raised");
   const claims = await placeClaims(scope, source, raised);
-  const earlier = await recall(scope, source, earlierFindings);
+  const earlier = await recallEarlier(scope, source, earlierFindings);
   const { findings, settled } = applyRulings(claims, [], {
     chair: "",
     commit: source.packet.commit,

@@ -1,5 +1,6 @@
 import { clip } from "../common/text.ts";
 import type { Dismissal, Finding, Settled } from "./finding.ts";
+import { standsIn } from "./fixes.ts";
 
 const MAX_TITLE = 200;
 const MAX_TEXT = 600;
@@ -30,9 +31,20 @@ export function toStore(finding: Finding): Finding {
   return { ...kept, title: clip(title, MAX_TITLE), text: clip(text, MAX_TEXT), fix: clip(fix, MAX_TEXT) };
 }
 
-/** A finding about a file that only another base branch puts in the change waits until that base is back. */
-export function underBase(finding: Finding, baseBranch: string, changedPaths: string[]): Finding {
+export const hasOtherBase = (finding: Finding, baseBranch: string | undefined): boolean =>
+  finding.baseBranch !== undefined && finding.baseBranch !== baseBranch;
+
+/** A finding whose code is now the base's, and no longer the change's, waits until its own base is back. */
+export function underBase(
+  finding: Finding,
+  baseBranch: string,
+  changedPaths: string[],
+  atHead: Map<string, string>,
+): Finding {
+  const isElsewhere = hasOtherBase(finding, baseBranch);
+  // What was there before one base may be new to another.
+  if (finding.folded === "there before" && isElsewhere) return { ...finding, onChangedLines: false };
   if (finding.folded && finding.folded !== "another base") return finding;
-  const hasOtherBase = finding.baseBranch !== undefined && finding.baseBranch !== baseBranch;
-  return { ...finding, folded: hasOtherBase && !changedPaths.includes(finding.path) ? "another base" : undefined };
+  const isInBase = isElsewhere && !changedPaths.includes(finding.path) && standsIn(atHead, finding);
+  return { ...finding, folded: isInBase ? "another base" : undefined };
 }

@@ -36,7 +36,7 @@ export function repeatedFinding(
 export function raisedAgain(old: Finding, repeat: Finding, ruling: Ruling | undefined): RaisedAgain | undefined {
   if (old.dismissal?.clears || repeat.folded) return undefined;
   // A duplicate of what was there before, or was dismissed before, was so too. A new base can make old code new.
-  const isNewCodeNow = repeat.anchor?.changed === true && old.baseBranch === undefined;
+  const isNewCodeNow = repeat.anchor?.changed === true && !old.onChangedLines;
   const sharesFold =
     (old.folded === "there before" && !isNewCodeNow) ||
     (old.folded === "dismissed before" && repeat.severity !== "blocker");

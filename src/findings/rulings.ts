@@ -43,10 +43,19 @@ const seatsIn = (groups: Duplicates[]): string[] =>
 
 const byRank = (a: Finding, b: Finding): number => worstFirst(a, b) || b.foundBy.length - a.foundBy.length;
 
+/** Memory never hides a blocker, so the chair cannot lower one on the strength of an old dismissal. */
+function keepingBlockers(group: Duplicates, earlier: RulingContext["earlier"]): Duplicates {
+  const { ruling, claims } = group;
+  if (!ruling || !claims.some(({ severity }) => severity === "blocker")) return group;
+  const leansOnMemory =
+    ruling.ruling === "dismissed before" || earlier.get(ruling.same_as)?.folded === "dismissed before";
+  return leansOnMemory ? { ...group, ruling: { ...ruling, severity: "blocker" } } : group;
+}
+
 /** Turns claims into findings. Nothing is lost: a claim is kept, merged into another, already open, or logged as dissent. */
 export function applyRulings(claims: Claim[], rulings: Ruling[], context: RulingContext): Ruled {
   const { chair, commit, voices, panel, earlier, precedents } = context;
-  const groups = groupDuplicates(claims, rulings);
+  const groups = groupDuplicates(claims, rulings).map((group) => keepingBlockers(group, earlier));
   const setAside = groups.filter(({ ruling }) => ruling?.ruling === "set aside");
   const upheld = groups.filter(({ ruling }) => ruling?.ruling !== "set aside");
   const upheldSeats = seatsIn(upheld);

@@ -5,7 +5,7 @@ import pLimit from "p-limit";
 import { textOf } from "../common/bytes.ts";
 import { Failure } from "../common/failure.ts";
 import { MAX_FILES, tooLarge } from "../packet/limits.ts";
-import { type ChangedFile, MODES, type Repository, type Subject } from "../packet/ports.ts";
+import { type ChangedFile, FILE_MODES, type Repository, type Subject } from "../packet/ports.ts";
 import { defaultBranch } from "./default-branch.ts";
 import { commitOf, git, gitBytes, gitIfAny, gitPaths } from "./git.ts";
 import { mayHoldKeys } from "./key-files.ts";
@@ -49,10 +49,10 @@ async function untrackedFile(root: string, repository: Repository, commit: strin
   });
   if (mayHoldKeys(path)) return { ...added(""), opaque: "may hold secrets" };
   const stats = await lstat(join(root, path));
-  if (stats.isSymbolicLink()) return added(await readlink(join(root, path)), MODES.link);
+  if (stats.isSymbolicLink()) return added(await readlink(join(root, path)), FILE_MODES.link);
   const text = await repository.readBytes(commit, path).then(textOf, () => undefined);
   if (text === undefined) return { ...added(""), opaque: "no diff is available" };
-  return added(text, stats.mode & 0o100 ? MODES.executable : undefined);
+  return added(text, stats.mode & 0o100 ? FILE_MODES.executable : undefined);
 }
 
 async function readFiles(

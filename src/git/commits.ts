@@ -2,12 +2,12 @@ import DataLoader from "dataloader";
 import { getOrCreate } from "../common/get-or-create.ts";
 import { pack } from "../common/lists.ts";
 import { maxBytesOf, START_BYTES } from "../packet/limits.ts";
-import { type Entry, MODES } from "../packet/ports.ts";
+import { FILE_MODES, type TreeEntry } from "../packet/ports.ts";
 import { gitBlobs, gitPaths } from "./git.ts";
 
 const BYTES_AT_ONCE = 50_000_000;
 
-type Listed = Entry & { path: string; size: number };
+type Listed = TreeEntry & { path: string; size: number };
 
 /** The committed files of a checkout. */
 export type Commits = {
@@ -36,7 +36,7 @@ export function openCommits(root: string): Commits {
 
   async function find(commit: string, paths: string[]): Promise<Listed[]> {
     const listing = paths.length > 0 ? await list(commit) : undefined;
-    return paths.flatMap((path) => listing?.get(path) ?? []).filter(({ mode }) => mode !== MODES.submodule);
+    return paths.flatMap((path) => listing?.get(path) ?? []).filter(({ mode }) => mode !== FILE_MODES.submodule);
   }
 
   async function readUpTo(files: Listed[], bytes: number): Promise<Map<string, Buffer>> {

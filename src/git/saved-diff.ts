@@ -20,10 +20,9 @@ function tidied(diff: string): string {
   const uncoloured = diff.includes("\n\u001b[") ? stripVTControlCharacters(diff) : diff;
   const plain = uncoloured.replace(MODE_LINE, (line) => line.replaceAll("\u00a0", " "));
   const isConverted = /^(\+\+\+|diff --git) .*\r/m.test(plain);
-  const text = (isConverted ? plain.replace(plain.includes("\n") ? /\r+\n/g : /\r/g, "\n") : plain).replace(
-    MAIL_SIGNATURE,
-    "",
-  );
+  const lineEnds = plain.includes("\n") ? /\r+\n/g : /\r/g;
+  const unconverted = isConverted ? plain.replace(lineEnds, "\n") : plain;
+  const text = unconverted.replace(MAIL_SIGNATURE, "");
   const end = text.indexOf("\n", text.trimEnd().length);
   // Editors add blank lines at the end, or trim the blank context that the last hunk counts on. Spare ones are ignored.
   return `${end < 0 ? text : text.slice(0, end)}\n\n\n\n\n`;
@@ -95,7 +94,8 @@ export function withDiffApplied(
   }
 
   async function read(revision: string, path: string): Promise<string> {
-    const file = revision === commit ? byPath.get(path) : revision === base ? byOldPath.get(path) : undefined;
+    const changed = revision === commit ? byPath : byOldPath;
+    const file = revision === commit || revision === base ? changed.get(path) : undefined;
     if (!file) return repository.read(revision, path);
     if (file.status === (revision === commit ? "removed" : "added")) throw new Error("There is no such file.");
     if (revision === commit) return readAfter(file);

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { hunksOf, linesMarked } from "../common/diff.ts";
 import { Failure } from "../common/failure.ts";
 import { MAX_FILES, tooLarge } from "../packet/limits.ts";
-import { type Change, type ChangedFile, EMPTY_BLOB, MODES } from "../packet/ports.ts";
+import { type Change, type ChangedFile, EMPTY_BLOB, FILE_MODES } from "../packet/ports.ts";
 import { type GitHub, query } from "./client.ts";
 import type { Conversation } from "./conversation.ts";
 import { objectLoader } from "./objects.ts";
@@ -47,7 +47,7 @@ function fileOf({ filename, previous_filename, status, patch, changes, sha }: Li
     oldPath: status === "renamed" ? previous_filename : undefined,
     status: STATUSES[status],
     hunks: isWhole ? hunks : [],
-    mode: /^\+Subproject commit \w{40}/m.test(patch ?? "") ? MODES.submodule : undefined,
+    mode: /^\+Subproject commit \w{40}/m.test(patch ?? "") ? FILE_MODES.submodule : undefined,
     blob: status === "removed" ? undefined : (sha ?? undefined),
     opaque: isWhole || isNewAndEmpty ? undefined : missing,
   };

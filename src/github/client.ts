@@ -14,7 +14,7 @@ export type Timing = {
   bulkGapMs: number;
 };
 
-export type Connection = {
+export type ClientOptions = {
   /** A function, for a token that expires. */
   token: string | (() => Promise<string>);
   baseUrl?: string | undefined;
@@ -61,7 +61,7 @@ function checkResponse(response: Response, options: RequestOptions): void {
 }
 
 /** Sends a request with a fresh token and a deadline. It waits out rate limits, and retries what is safe to repeat. */
-function requestHook({ token, beforeCreate, signal }: Connection, { backoffMs }: Timing): Hook {
+function requestHook({ token, beforeCreate, signal }: ClientOptions, { backoffMs }: Timing): Hook {
   return async (send, options) => {
     const creates = createsContent(options);
     const callersDeadline = options.request?.signal;
@@ -98,7 +98,7 @@ function requestHook({ token, beforeCreate, signal }: Connection, { backoffMs }:
 }
 
 /** The one place where a client is built. */
-export function connectGitHub(fullName: string, connection: Connection): GitHub {
+export function connectGitHub(fullName: string, connection: ClientOptions): GitHub {
   const [owner = "", repo = ""] = fullName.split("/");
   const timing = { backoffMs: 500, bulkGapMs: 1000, ...connection.timing };
   const silent = (): void => {};

@@ -1,14 +1,14 @@
 import { getOrCreate } from "../common/get-or-create.ts";
 import { unique } from "../common/lists.ts";
 import { folderOf } from "../common/paths.ts";
-import type { Entry } from "../packet/ports.ts";
+import type { TreeEntry } from "../packet/ports.ts";
 import type { GitHub } from "./client.ts";
 import type { LoadObject } from "./objects.ts";
 
 /** Past this many lookups, one listing of the whole commit is cheaper. */
 const MANY = 300;
 
-type Entries = Map<string, Entry>;
+type Entries = Map<string, TreeEntry>;
 
 export type Trees = {
   /** Every file of a commit, or nothing if GitHub cannot list so many. */
@@ -42,7 +42,7 @@ export function openTrees({ octokit, owner, repo }: GitHub, load: LoadObject): T
       const folders = unique(paths.map(folderOf));
       const all = folders.length > MANY ? await listAll(commit) : undefined;
       const known = all ?? (await listFolders(commit, folders));
-      return new Map(paths.flatMap((path) => (known.has(path) ? [[path, known.get(path) as Entry]] : [])));
+      return new Map(paths.flatMap((path) => (known.has(path) ? [[path, known.get(path) as TreeEntry]] : [])));
     },
     async worthLoading(commit, paths) {
       const all = paths.length > MANY ? await listAll(commit) : undefined;

@@ -4,7 +4,7 @@ import { splitLines } from "../common/text.ts";
 import type { MarkedGenerated } from "./attributes.ts";
 import { isLockfile } from "./file-filters.ts";
 import { findRealMedia, hasMediaName } from "./media.ts";
-import { type Change, type ChangedFile, type Code, MODES } from "./ports.ts";
+import { type Change, type ChangedFile, type Code, FILE_MODES } from "./ports.ts";
 
 /** `dist` is also a name for hand-written code, so it counts only outside `src`, and for what a bundler writes. */
 const BUNDLED = /^(?!(.*\/)?src\/(.*\/)?dist\/)(.*\/)?dist\/.*\.([cm]?js|d\.[cm]?ts|css|html|map)$/;
@@ -76,7 +76,7 @@ export async function findExemptions(
   { commit, files }: Change,
   { ignored, marked, texts }: Evidence,
 ): Promise<Map<string, string>> {
-  const ordinary = files.filter(({ mode }) => mode !== MODES.link && mode !== MODES.submodule);
+  const ordinary = files.filter(({ mode }) => mode !== FILE_MODES.link && mode !== FILE_MODES.submodule);
   const mayBeGenerated = ordinary.filter((file) => !isAskedFor(file, ignored));
   const unmarked = mayBeGenerated.filter(({ path }) => marked(path) === undefined);
   const markedGenerated = mayBeGenerated.filter((file) => bothPaths(file).every(marked)).map(({ path }) => path);

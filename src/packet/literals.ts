@@ -43,7 +43,11 @@ function takeSequence(tokens: string[], ignoreCase: boolean): string[] {
 /** Takes tokens up to and with the bracket that closes their group. */
 function takeAlternatives(tokens: string[], ignoreCase: boolean): string[] {
   const strings = takeSequence(tokens, ignoreCase);
-  while (tokens.shift() === "|") strings.push(...takeSequence(tokens, ignoreCase));
+  while (tokens[0] === "|") {
+    tokens.shift();
+    strings.push(...takeSequence(tokens, ignoreCase));
+  }
+  tokens.shift();
   return strings;
 }
 

@@ -14,8 +14,8 @@ const MAX_GUESSES = 20;
 const MIN_REMARK_QUOTE = 8;
 
 /** Where a quote is, under the path that the change gives the file. */
-export type Place = { path: string; anchor?: Anchor };
-export type FindPlace = (path: string, quote: string, near: number, side?: Side) => Promise<Place>;
+export type QuotePlace = { path: string; anchor?: Anchor };
+export type FindPlace = (path: string, quote: string, near: number, side?: Side) => Promise<QuotePlace>;
 
 type Opened = { text: string | undefined; hunks: Hunk[]; escaped: number[]; remarks: Remark[] };
 

@@ -26,12 +26,12 @@ export type Discussion = {
 };
 
 /** Git's modes for what is not an ordinary file. */
-export const MODES = { executable: "100755", link: "120000", submodule: "160000" };
+export const FILE_MODES = { executable: "100755", link: "120000", submodule: "160000" };
 
 export const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 
 /** What git holds at a path: a mode, such as "100644", and the id of the content. */
-export type Entry = { mode: string; blob: string };
+export type TreeEntry = { mode: string; blob: string };
 
 export type ChangedFile = {
   path: string;
@@ -69,7 +69,7 @@ export interface Repository {
   /** The first `START_BYTES` of each file that can be had. */
   readStarts(revision: string, paths: string[]): Promise<Map<string, Uint8Array>>;
   /** Of the paths that a commit has. */
-  entries(commit: string, paths: string[]): Promise<Map<string, Entry>>;
+  entries(commit: string, paths: string[]): Promise<Map<string, TreeEntry>>;
   list(revision: string): Promise<string[]>;
   /** The lines under a folder that hold a literal, unmasked, some at a time. */
   linesWith(revision: string, literals: Literals, folder: string): AsyncIterable<FoundLine[]>;

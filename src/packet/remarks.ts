@@ -1,5 +1,5 @@
 import { type Row, rowsOf } from "../common/diff.ts";
-import { type ChangedFile, MODES } from "./ports.ts";
+import { type ChangedFile, FILE_MODES } from "./ports.ts";
 
 /** Something about a change that its lines do not show, or misstate. */
 export type Remark = {
@@ -18,16 +18,17 @@ export const isLfsPointer = ({ status, hunks }: ChangedFile): boolean =>
     );
 
 function aboutMode({ status, oldMode, mode }: ChangedFile): Remark | undefined {
-  if (mode === MODES.link) {
+  if (mode === FILE_MODES.link) {
     const became = oldMode && oldMode !== mode ? "It was a file, and is now" : "It is";
     return { text: `${became} a symbolic link. Its line is the path that it points to.`, describesLines: true };
   }
-  if (oldMode === MODES.link)
+  if (oldMode === FILE_MODES.link)
     return { text: "It was a symbolic link. The removed line is the path that it pointed to." };
-  if (oldMode === MODES.submodule) return { text: "It was a submodule." };
+  if (oldMode === FILE_MODES.submodule) return { text: "It was a submodule." };
   if (status === "removed" || !mode || oldMode === mode) return undefined;
-  if (mode === MODES.executable) return { text: status === "added" ? "It is executable." : "It is now executable." };
-  return oldMode === MODES.executable ? { text: "It is no longer executable." } : undefined;
+  if (mode === FILE_MODES.executable)
+    return { text: status === "added" ? "It is executable." : "It is now executable." };
+  return oldMode === FILE_MODES.executable ? { text: "It is no longer executable." } : undefined;
 }
 
 function endingsOf(rows: Row[]): string {
@@ -61,7 +62,7 @@ function aboutContent(file: ChangedFile): Remark | undefined {
 
 export function remarksOn(file: ChangedFile): Remark[] {
   const rows = file.hunks.flatMap(rowsOf);
-  const hasLines = file.mode !== MODES.link && file.oldMode !== MODES.link;
+  const hasLines = file.mode !== FILE_MODES.link && file.oldMode !== FILE_MODES.link;
   const remarks = [aboutMode(file), aboutContent(file), ...(hasLines ? [aboutEndings(rows), aboutLastLine(rows)] : [])];
   return remarks.filter((remark) => remark !== undefined);
 }

@@ -6,7 +6,7 @@ import { type FilePrints, printsOf } from "./fingerprints.ts";
 import { MAX_LINE } from "./limits.ts";
 import { hasMediaName } from "./media.ts";
 import { isNotebook, scriptOf } from "./notebook.ts";
-import { type Change, type ChangedFile, MODES, type Repository } from "./ports.ts";
+import { type Change, type ChangedFile, FILE_MODES, type Repository } from "./ports.ts";
 import { isLfsPointer, type Remark, remarksOn } from "./remarks.ts";
 
 /** Past this many changed lines, finding a notebook's shortest diff takes too long. */
@@ -51,7 +51,7 @@ async function isMisdecoded(repository: Repository, commit: string, { path, hunk
 
 function reasonNotToShow({ status, mode, opaque }: ChangedFile): string | undefined {
   if (status === "removed") return undefined;
-  return mode === MODES.submodule ? "a submodule, whose code is in another repository" : opaque;
+  return mode === FILE_MODES.submodule ? "a submodule, whose code is in another repository" : opaque;
 }
 
 function reasonIncomplete(file: ChangedFile, { hunks }: DiffView): string | undefined {
@@ -76,7 +76,7 @@ export async function showFile(
   file: ChangedFile,
   text: string | undefined,
 ): Promise<Showing> {
-  const isLink = file.mode === MODES.link;
+  const isLink = file.mode === FILE_MODES.link;
   const hasNewContent = file.hunks.length > 0 || file.opaque !== undefined;
   const hasCells = isNotebook(file.path) && hasNewContent && !isLink;
   const cells = hasCells ? await readCells(repository, change.base, file, text) : undefined;

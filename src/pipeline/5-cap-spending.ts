@@ -25,7 +25,7 @@ function centsLeftToday(runs: Spending[], { per_day }: Config["budget"]): number
   const unfinished = today.filter(({ ended }) => !ended).length;
   const assumed = unfinished > 0 ? `, counting ${count(unfinished, "run")} that never ended at the full cap` : "";
   throw new Failure(
-    `Not reviewed: ${dollars(spent)} of this thread's ${dollars(per_day * 100)} a day is spent${assumed}.`,
+    `Not reviewed: ${dollars(spent)} of this conversation's ${dollars(per_day * 100)} a day is spent${assumed}.`,
     "Wait, or raise `budget.per_day` in `.github/council.yml`.",
   );
 }

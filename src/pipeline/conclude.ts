@@ -48,7 +48,7 @@ function forOwnCommit(result: Result, request: Request): Result {
   return isOutdated ? { ...result, standing: undefined } : result;
 }
 
-export async function conclude(handled: Handled, context: Context, services: Services): Promise<Result> {
+export async function concludeRequest(handled: Handled, context: Context, services: Services): Promise<Result> {
   const { request, plan } = handled;
   if (!context.conversation.pull) return handled.result;
   const standing = handled.result.standing ?? (await refreshStanding(handled, context, services));

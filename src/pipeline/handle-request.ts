@@ -5,7 +5,7 @@ import { stepsOf } from "../meeting/journal.ts";
 import type { Request } from "./1-parse-event.ts";
 import { type Plan, planJobs } from "./4-plan-jobs.ts";
 import { postAnswer } from "./answer.ts";
-import { conclude, dismisses } from "./conclude.ts";
+import { concludeRequest, dismisses } from "./conclude.ts";
 import { type Context, withContext } from "./context.ts";
 import { runDirect } from "./direct/run-direct.ts";
 import { gateMergeGroup } from "./gate.ts";
@@ -80,7 +80,7 @@ export async function handleRequest(request: Request, services: Services): Promi
       ? { jobs: [], answers: [], skipped: LOCKED }
       : await step("plan", () => planJobs(request, context, services));
     const result = await carryOut(plan, request, context, services, reopen);
-    const end = (latest: Context): Promise<Result> => conclude({ request, plan, result }, latest, services);
+    const end = (latest: Context): Promise<Result> => concludeRequest({ request, plan, result }, latest, services);
     return dismisses(plan) ? reopen(end) : end(context);
   });
 }

@@ -1,10 +1,11 @@
 import { linesMarked } from "../common/diff.ts";
 import { digest } from "../common/digest.ts";
 import { explain } from "../common/failure.ts";
+import { unique } from "../common/lists.ts";
 import type { Config } from "../config/schema.ts";
 import type { Finding, Severity } from "../findings/finding.ts";
 import { fixHolds, pathsOfFixes, withExemptLines } from "../findings/fixes.ts";
-import { underBase } from "../findings/lifecycle.ts";
+import { hasOtherBase, underBase } from "../findings/lifecycle.ts";
 import type { HasAccess } from "../github/access.ts";
 import { changeReader } from "../github/changes.ts";
 import type { GitHub } from "../github/client.ts";
@@ -73,20 +74,21 @@ async function fetchChange({ github, conversation, config, repository }: Known):
 export async function readCurrent(known: Known): Promise<Current> {
   const { conversation, history, repository, hasAccess } = known;
   const head = conversation.pull?.head ?? conversation.trusted;
-  const fixPaths = pathsOfFixes(history.findings);
-  const [code, recorded, fixFiles] = await Promise.all([
+  const rebased = history.findings.filter((finding) => hasOtherBase(finding, conversation.pull?.baseBranch));
+  const watched = unique([...pathsOfFixes(history.findings), ...rebased.map(({ path }) => path)]);
+  const [code, recorded, files] = await Promise.all([
     fetchChange(known),
     readThreadsOf(conversation, history, hasAccess),
-    readAsSeen(repository, head, fixPaths),
+    readAsSeen(repository, head, watched),
   ]);
   const { change, state } = code;
-  const texts = withExemptLines(fixFiles, change?.exempt ?? []);
+  const texts = withExemptLines(files, change?.exempt ?? []);
   const reopened = recorded.map((finding) =>
     fixHolds(finding, texts, change?.fingerprints) ? finding : { ...finding, fixed: undefined },
   );
   if (!change || !state) return { ...code, findings: reopened };
   const paths = pathsIn(change);
-  return { ...code, findings: reopened.map((finding) => underBase(finding, state.baseBranch, paths)) };
+  return { ...code, findings: reopened.map((finding) => underBase(finding, state.baseBranch, paths, texts)) };
 }
 
 /** Nothing on an issue. */

@@ -15,7 +15,14 @@ export function trackRaised({ findings = [] }: Ending, { state }: Gathered, { ru
     const safe = masked(finding);
     // A quote that was found comes from masked code. Masked once more, as prose, it would never be found again.
     const quote = finding.anchor ? finding.quote : safe.quote;
-    return { ...safe, quote, run, at, baseBranch: isInChange ? state.baseBranch : undefined };
+    return {
+      ...safe,
+      quote,
+      run,
+      at,
+      onChangedLines: finding.anchor?.changed,
+      baseBranch: isInChange ? state.baseBranch : undefined,
+    };
   });
 }
 

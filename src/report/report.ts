@@ -4,7 +4,7 @@ import type { Block, Inline } from "./blocks.ts";
 
 export type Dissent = { seat: string; words: string; fate: string; why: string; fromDebate?: boolean };
 
-/** A write somewhere else: a comment on another pull request, or a label on this thread. */
+/** A write somewhere else: a comment on another pull request, or a label on this conversation. */
 export type Post = { key: string; on: number; blocks: Block[] } | { label: string };
 
 export type Stand = { seat: string; stance: string; position: string };

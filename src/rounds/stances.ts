@@ -1,9 +1,9 @@
 import { groupBy } from "../common/lists.ts";
-import type { Dissent } from "../report/report.ts";
+import type { Dissent, Stand } from "../report/report.ts";
 
 export const CHANGE_STANCES = ["ship", "fix first", "rethink"] as const;
 
-export type Stand = { seat: string; stance: string; position: string };
+export type { Stand };
 
 /** Dissent, before the chair has said what became of it. */
 export type Objection = Omit<Dissent, "fate" | "why">;

@@ -2,7 +2,7 @@ import { awaitAll } from "../common/await-all.ts";
 import { pack } from "../common/lists.ts";
 import { paragraphs, tagged } from "../common/tagged.ts";
 import { dismissalsFor, dismissalsText } from "../findings/dismissals.ts";
-import { recall } from "../findings/earlier.ts";
+import { recallEarlier } from "../findings/earlier.ts";
 import type { Claim, Finding, Settled } from "../findings/finding.ts";
 import type { Panel } from "../findings/fold.ts";
 import { claimsToCheck } from "../findings/ground.ts";
@@ -64,7 +64,7 @@ export async function synthesise<T extends Judgement>(
 ): Promise<Synthesis<T>> {
   const { shape, task, objections, claims = [], earlierFindings = [], chair = CHAIR, turns, check } = brief;
   const masks = unnamed(meeting, key, brief.statements);
-  const earlier = await recall(meeting.within(key), source, earlierFindings);
+  const earlier = await recallEarlier(meeting.within(key), source, earlierFindings);
   const order = meeting.shuffle(`${key}/dissent`, objections);
   const idOf = (objection: Objection): string => `D${order.indexOf(objection) + 1}`;
   const dissent = order.map((objection) =>

@@ -24,6 +24,7 @@ const finding = z.object({
   run: z.string().optional(),
   at: z.string().optional(),
   baseBranch: z.string().optional(),
+  onChangedLines: z.boolean().optional(),
   openAt: z.string().optional(),
   fixed: z
     .object({

@@ -56,7 +56,7 @@ function whyNoReviewCounts({ reviews, lostReviews }: Evidence, change: ChangeSta
   return lostReviews ? "Council's status comment was deleted or edited" : "no review has read it";
 }
 
-function coverageOf(evidence: Evidence, change: ChangeState): Pick<Standing, "unreviewed" | "unread" | "objection"> {
+function reviewedSoFar(evidence: Evidence, change: ChangeState): Pick<Standing, "unreviewed" | "unread" | "objection"> {
   if (change.failure) return { unreviewed: change.failure, unread: [] };
   if (needsNoReview(change)) return { unreviewed: "", unread: [] };
 
@@ -75,7 +75,7 @@ function coverageOf(evidence: Evidence, change: ChangeState): Pick<Standing, "un
  */
 export function standingOf(evidence: Evidence, change: ChangeState, failOn: Severity): Standing {
   const { findings, acceptances } = evidence;
-  const coverage = coverageOf(evidence, change);
+  const coverage = reviewedSoFar(evidence, change);
   const accepted = coverage.unreviewed ? acceptances.findLast((each) => isSameRevision(each, change)) : undefined;
   const unreviewed = accepted ? "" : coverage.unreviewed;
   const isBlocked = findings.some((finding) => weighs(finding) && worstFirst(finding, { severity: failOn }) <= 0);

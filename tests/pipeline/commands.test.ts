@@ -151,7 +151,7 @@ test("the daily cap counts failed runs, and outlives the status comment", async 
   expect(results.map(({ end }) => end)).toEqual(["failed", "failed"]);
   request.comments.splice(request.comments.findIndex(isStatus), 1);
   for (let more = 0; more < 6; more++) results.push(await deliver(request.comment(command)));
-  expect(results.at(-1).notice).toMatch(/of this thread's \$0.90 a day is spent/);
+  expect(results.at(-1).notice).toMatch(/of this conversation's \$0.90 a day is spent/);
   expect(model.calls.reduce((total, { cents }) => total + cents, 0)).toBeLessThanOrEqual(90);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { finds, gateOf, withFinding } from "../support/gate.ts";
-import { finding } from "../support/shop.ts";
+import { AFTER, finding } from "../support/shop.ts";
 import { answersOn, reviewerFinds, ruling, statusOf, useWorlds } from "../support/world.ts";
 
 const start = useWorlds();
@@ -109,6 +109,25 @@ test("a dismissed concern that is later graded a blocker is a new finding", asyn
   answers.submit_synthesis = { input: { rulings: [ruling("F1", { ruling: "duplicate", same_as: "E1" })] } };
   const { blockers, standing } = await deliver(pull.comment("/council"));
   expect([blockers, new Set(standing.findings.map((each) => each.id)).size]).toEqual([1, 2]);
+});
+
+test.each([
+  ["dismissed before", () => []],
+  ["a duplicate of what was dismissed before", (pull) => [pull.comment("/council")]],
+])("a seat's blocker blocks, though the chair calls it a concern and %s", async (_, before) => {
+  const concern = finding({ severity: "concern" });
+  const { pull: first, deliver, answers, id, repo } = await withFinding(start, { found: concern });
+  await deliver(first.comment(`/council --dismiss ${id} The gateway dedupes each retry.`, "bob"));
+  answers.submit_synthesis = ({ text }) => {
+    const asBefore = { ruling: "dismissed before", same_as: /dismissal-\w+/.exec(text)[0] };
+    const as = text.includes("<earlier_finding id") ? { ruling: "duplicate", same_as: "E1" } : asBefore;
+    return { input: { rulings: [ruling("F1", { ...as, severity: "concern" })] } };
+  };
+  const pull = repo.pull({ files: AFTER });
+  answers.submit_review = reviewerFinds(concern);
+  for (const event of before(pull)) expect((await deliver(event)).report.findings[0].folded).toBe("dismissed before");
+  answers.submit_review = reviewerFinds(finding());
+  expect((await deliver(pull.comment("/council"))).blockers).toBe(1);
 });
 
 async function withUnreadFile() {

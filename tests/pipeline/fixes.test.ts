@@ -63,6 +63,14 @@ test.each([
   ["a.js", "if (denied(user));", "if (denied(user))", 0],
   ["a.js", "split('a  b');", "split('a b');", 0],
   ["a.js", "// eslint-disable no-eval", "// Checked by the linter.", 0],
+  ["a.php", "exec($cmd);", "exec($cmd); # validated", 1],
+  ["a.tf", "public = true", "public = true /* on purpose */", 1],
+  ["a.ini", "debug = on", "debug = on ; for now", 1],
+  ["a.js", "call(first, second);", "call(\n  first,\n  second,\n);", 1],
+  ["a.py", "query(sql, (uid))", "query(sql, (uid,))", 0],
+  ["a.sql", 'where state = "paid"', "where state = 'paid'", 0],
+  ["a.jsx", "<p>image/* {unsafe}</p>", "<p>image/* {safe}</p>", 0],
+  ["a.css", "a { src: url(http://a.example/f) }", "a { src: url(http://b.example/f) }", 0],
   ["a.sh", "rm -rf '$DIR'", 'rm -rf "$DIR"', 0],
   ["a.sh", "rm -rf /usr /lib/x", "rm -rf /usr/lib/x", 0],
   ["crontab", "* * * * * backup", "0 * * * * backup", 0],
@@ -124,6 +132,14 @@ test("a fix in a lockfile that is too large to read closes, and stays closed", a
   answers.submit_synthesis = saysFixed("yarn.lock", "gateway 2.1");
   await deliver(pull.push({ "yarn.lock": lock.replace("2.0", "2.1") }));
   expect((await deliver(pull.comment("/council help"))).blockers).toBe(0);
+});
+
+test("a fix stays when a file that came with it is dropped", async () => {
+  const { pull, deliver, answers } = await withFinding(start);
+  answers.submit_synthesis = saysFixed("src/charge.ts", FAULT);
+  await deliver(pull.push({ "src/charge.ts": WITHOUT_FAULT, "notes.txt": "To do.\n" }));
+  answers.submit_synthesis = keepsAll;
+  expect((await deliver(pull.push({ "notes.txt": null }))).blockers).toBe(0);
 });
 
 test("a steered run closes nothing", async () => {

@@ -80,6 +80,22 @@ test("a blocker that was there before blocks once a new base makes its code part
   expect((await deliver(pull.changeBase("main"))).blockers).toBe(1);
 });
 
+test("so does one in a file that the change had already edited", async () => {
+  const { pull, deliver, answers } = await stacked(finding(BELOW));
+  answers.submit_synthesis = { input: { rulings: [ruling("F1", { ruling: "there before" })] } };
+  expect(await deliver(pull.push({ "below.js": "steal(cookies);\nlog();\n" }))).toMatchObject(PASSED);
+  answers.submit_synthesis = { input: { rulings: [ruling("F1", { ruling: "duplicate", same_as: "E1" })] } };
+  expect((await deliver(pull.changeBase("main"))).blockers).toBe(1);
+});
+
+test("renaming a blocker's file and then changing the base does not fold it", async () => {
+  const { pull, deliver, answers } = await stacked(finding({ ...BELOW, path: "a.js" }));
+  await deliver(pull.push({ "a.js": "steal(cookies);\n" }));
+  answers.submit_review = reviewerFinds();
+  await deliver(pull.push({ "a.js": null, "b.js": "steal(cookies);\n" }));
+  expect((await deliver(pull.changeBase("main"))).blockers).toBe(1);
+});
+
 test("a blocker on a file that only the wrong base put in the change blocks only against that base", async () => {
   const { pull, deliver, answers } = await stacked(finding(BELOW));
   expect((await deliver(pull.changeBase("main"))).blockers).toBe(1);

@@ -3,7 +3,7 @@ import { Failure, Interrupted } from "../../common/failure.ts";
 import { dollars } from "../../common/text.ts";
 import { LEAST_CENTS } from "../../pipeline/5-cap-spending.ts";
 import type { Database, Sql } from "../db/database.ts";
-import { type Entry, hold, readMonthTotals, readOutsiderTotals, type Totals } from "./ledger.ts";
+import { hold, type LedgerEntry, readMonthTotals, readOutsiderTotals, type Totals } from "./ledger.ts";
 
 const LOOK_EVERY_MS = 500;
 const LOOKS = 60;
@@ -19,7 +19,7 @@ export type Application = {
 
 type Budget = Totals & { cap: number; name: string; fix: string };
 
-async function readBudgets(sql: Sql, entry: Entry, { monthCents, outsider }: Application): Promise<Budget[]> {
+async function readBudgets(sql: Sql, entry: LedgerEntry, { monthCents, outsider }: Application): Promise<Budget[]> {
   const month: Budget = {
     ...(await readMonthTotals(sql, entry)),
     cap: monthCents,

@@ -4,7 +4,7 @@ import type { Sql } from "../db/database.ts";
 export type Totals = { spent: number; held: number };
 
 /** A job's row. `outsiderRepository` is set when it reviews an outsider's pull request there. */
-export type Entry = { job: string; installation: number; outsiderRepository?: string | undefined };
+export type LedgerEntry = { job: string; installation: number; outsiderRepository?: string | undefined };
 
 const thisMonth = (): string => new Date().toISOString().slice(0, 7);
 
@@ -17,13 +17,17 @@ async function readTotals(sql: Sql, job: string, condition: string, values: unkn
   return totals as Totals;
 }
 
-export const readMonthTotals = (sql: Sql, { job, installation }: Entry): Promise<Totals> =>
+export const readMonthTotals = (sql: Sql, { job, installation }: LedgerEntry): Promise<Totals> =>
   readTotals(sql, job, "installation = $2 and month = $3", [installation, thisMonth()]);
 
-export const readOutsiderTotals = (sql: Sql, { job, outsiderRepository }: Entry): Promise<Totals> =>
+export const readOutsiderTotals = (sql: Sql, { job, outsiderRepository }: LedgerEntry): Promise<Totals> =>
   readTotals(sql, job, "outsider_repository = $2 and outsider_at > now() - interval '24 hours'", [outsiderRepository]);
 
-export async function hold(sql: Sql, { job, installation, outsiderRepository }: Entry, cents: number): Promise<void> {
+export async function hold(
+  sql: Sql,
+  { job, installation, outsiderRepository }: LedgerEntry,
+  cents: number,
+): Promise<void> {
   await sql(
     `insert into council.ledger (job, installation, month, held_cents) values ($1, $2, $3, $4)
      on conflict (job) do update set month = $3, held_cents = $4`,
