@@ -1,6 +1,6 @@
 import { linesMarked } from "../common/diff.ts";
 import { sum, unique } from "../common/lists.ts";
-import type { Fingerprints } from "../packet/fingerprints.ts";
+import { type Fingerprints, wholePrint } from "../packet/fingerprints.ts";
 import type { Exempt } from "../packet/read-change.ts";
 import { essenceOf, PROSE } from "./essence.ts";
 import type { Finding, Fix } from "./finding.ts";
@@ -58,8 +58,7 @@ export function verifyFix(
   };
 }
 
-const printOf = (fingerprints: Fingerprints, path: string): string =>
-  Object.hasOwn(fingerprints, path) ? (fingerprints[path]?.[0] ?? "") : "";
+const printOf = (fingerprints: Fingerprints, path: string): string => wholePrint(fingerprints, path) ?? "";
 
 /**
  * The chair may have quoted only a part of a fix, so the files are watched too. `unfixed` is the versions of the

@@ -18,6 +18,9 @@ export function settle(earlier: Finding[], settled: Settled[], concession: Dismi
   });
 }
 
+export const idsSettledAs = (how: Settled["how"], settled: Settled[] = []): string[] =>
+  settled.filter((each) => each.how === how).map(({ id }) => id);
+
 /** A dismissal that cleared a finding is not undone by a later one that cannot. */
 export function dismiss(finding: Finding, dismissal: Dismissal): Finding {
   const staysAsItIs = finding.dismissal?.clears === true && !dismissal.clears;

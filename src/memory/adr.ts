@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { groupBy } from "../common/lists.ts";
 import { slug } from "../common/names.ts";
-import { isTitle, itemsIn, outlineOf, sectionOf } from "./outline.ts";
+import { isTitle, itemsIn, outlineOf, type Section, sectionOf } from "./outline.ts";
 import type { Remembered } from "./remembered.ts";
 
 export type AdrFile = { path: string; text: string; url: string };
@@ -25,7 +25,8 @@ function shortId(path: string): string | undefined {
 }
 
 /** Nygard's form has a section for it. Others have a line, in the front matter, a list or a table. */
-const statusOf = (text: string): string => sectionOf(outlineOf(text), /^status$/i) || STATUS_LINE.exec(text)?.[1] || "";
+const statusIn = (outline: Section[], text: string): string =>
+  sectionOf(outline, /^status$/i) || STATUS_LINE.exec(text)?.[1] || "";
 
 /** A status can be a history, with the old word struck out or a line for each step. The last step counts. */
 function isInForce(status: string): boolean {
@@ -35,9 +36,9 @@ function isInForce(status: string): boolean {
 }
 
 function parseAdr({ path, text, url }: AdrFile, id: string): Remembered | undefined {
-  const status = statusOf(text);
-  if (!isInForce(status)) return undefined;
   const outline = outlineOf(text);
+  const status = statusIn(outline, text);
+  if (!isInForce(status)) return undefined;
   const heading = outline.find(({ heading, level }, index) => isTitle(heading, level, index));
   const decision = sectionOf(outline, /^(the )?decisions?( outcome)?$/i);
   return {

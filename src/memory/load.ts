@@ -1,5 +1,6 @@
 import { ADR_FOLDERS, ADR_POINTER, foldersNamedBy } from "../common/adr-folders.ts";
 import { messageOf } from "../common/failure.ts";
+import { fileUrl } from "../common/file-url.ts";
 import type { HasAccess } from "../github/access.ts";
 import type { GitHub } from "../github/client.ts";
 import type { Conversation } from "../github/conversation.ts";
@@ -46,9 +47,7 @@ function adrsIn(paths: string[], texts: Map<string, string>, urlOf: (path: strin
 async function readAdrs(github: GitHub, { repository, trusted }: Conversation, folders: string[]): Promise<Memory> {
   if (folders.length === 0) return NOTHING;
   const texts = await readFolders(github, trusted, folders);
-  const urlOf = (path: string): string =>
-    `${repository.url}/blob/${trusted}/${path.split("/").map(encodeURIComponent).join("/")}`;
-  return adrsIn([...texts.keys()], texts, urlOf);
+  return adrsIn([...texts.keys()], texts, (path) => fileUrl(repository.url, trusted, path));
 }
 
 /** A review goes on without a part of memory that fails, and says so. */

@@ -7,7 +7,7 @@ const NOT_PROSE = /^(```|~~~)[\s\S]*?^\1|<!--[\s\S]*?-->/gm;
 const FRONT_MATTER = /^---\n[\s\S]*?\n---\n/;
 const UNDERLINED_HEADING = /^(\S.*)\n(?:={3,}|-{3,})$/gm;
 
-type Section = { level: number; heading: string; body: string };
+export type Section = { level: number; heading: string; body: string };
 
 /** A document's sections, in order. Hundreds are read for each review, which is too many for the Markdown parser. */
 export function outlineOf(markdown: string): Section[] {

@@ -60,7 +60,7 @@ export function fingerprintsOf(files: { path: string; prints: FilePrints }[]): F
   return Object.fromEntries(files.map(({ path, prints }) => [path, [prints.whole, ...(byHunk ? prints.hunks : [])]]));
 }
 
-const wholePrint = (fingerprints: Fingerprints, path: string): string | undefined =>
+export const wholePrint = (fingerprints: Fingerprints, path: string): string | undefined =>
   Object.hasOwn(fingerprints, path) ? fingerprints[path]?.[0] : undefined;
 
 /** Whether two versions of a change do the same to this file. */

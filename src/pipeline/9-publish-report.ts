@@ -1,6 +1,7 @@
 import { messageOf } from "../common/failure.ts";
 import { clip } from "../common/text.ts";
 import type { Finding } from "../findings/finding.ts";
+import { idsSettledAs } from "../findings/lifecycle.ts";
 import { collapse } from "../publish/pending-review.ts";
 import { postElsewhere } from "../publish/post-elsewhere.ts";
 import { postFixed } from "../publish/post-fixed.ts";
@@ -66,7 +67,7 @@ function statusLine(report: Report, url: string | undefined): Inline {
 
 /** The findings that seats conceded in this run. The reason worth remembering is the seat's own. */
 function conceded({ outcome, earlier, minutes }: Report): Finding[] {
-  const ids = outcome?.settled?.flatMap(({ id, how }) => (how === "conceded" ? id : [])) ?? [];
+  const ids = idsSettledAs("conceded", outcome?.settled);
   return earlier.flatMap((finding) => {
     const why = minutes.said.findLast(({ seat }) => seat === finding.seat)?.lead ?? "";
     const { id, dismissal } = finding;
@@ -127,7 +128,7 @@ export async function publishReport(
     throw error;
   }
 
-  const fixedIds = report.outcome?.settled?.flatMap(({ id, how }) => (how === "fixed" ? id : [])) ?? [];
+  const fixedIds = idsSettledAs("fixed", report.outcome?.settled);
   const fixed = report.earlier.filter((finding) => finding.fixed && fixedIds.includes(finding.id));
   await optional(postFixed(writer, { run: job.run, commit: record.commit ?? "", findings: fixed, onWarning }));
 

@@ -7,12 +7,11 @@ import type { Setup } from "../meeting/types.ts";
 import { DEFAULT_MODELS, listPriceOf, PRICES, type Price, type PricedModel, type Tier } from "../model/catalog.ts";
 import type { Persona } from "../modes/mode.ts";
 import { PERSONAS } from "../modes/personas.ts";
+import { PART_TOKENS } from "../packet/parts.ts";
 
 const TIERS = Object.keys(DEFAULT_MODELS) as Tier[];
 const RESERVED = ["", "chair", "planner", "lead"];
 
-/** With the overview and tool results, this keeps a call under the 100K tokens past which Haiku costs five times more. */
-const MAX_PART_TOKENS = 44_000;
 /** The rest of a model's context is for the instructions, the overview, lookups and the answer. */
 const PART_SHARE = 0.35;
 
@@ -54,7 +53,7 @@ export function modelsOf(config: Config): Setup["models"] {
 /** The size of a part of a change that any seat can read. */
 export function partTokens(config: Config): number {
   const contexts = modelsIn(config).flatMap((id) => entryOf(config.prices, id)?.context ?? []);
-  return Math.min(MAX_PART_TOKENS, ...contexts.map((context) => Math.floor(context * PART_SHARE)));
+  return Math.min(PART_TOKENS, ...contexts.map((context) => Math.floor(context * PART_SHARE)));
 }
 
 export function personasOf(config: Config): Record<string, Persona> {

@@ -1,7 +1,7 @@
 import { masked } from "../common/secrets.ts";
 import type { Finding } from "../findings/finding.ts";
 import { undoneWhen } from "../findings/fixes.ts";
-import { settle } from "../findings/lifecycle.ts";
+import { idsSettledAs, settle } from "../findings/lifecycle.ts";
 import type { History } from "../state/history.ts";
 import type { Gathered } from "./6-gather-input.ts";
 import type { Ending } from "./7-run-mode.ts";
@@ -35,7 +35,7 @@ export function trackEarlier(
   const { steered, reviewed, reviews } = occasion;
   // Whoever steers a run could also talk its chair into a fix.
   const accepted = settled.filter(({ how }) => !steered || how !== "fixed");
-  const fixedIds = accepted.flatMap(({ id, how }) => (how === "fixed" ? id : []));
+  const fixedIds = idsSettledAs("fixed", accepted);
 
   return settle(input.earlierFindings, accepted, masked(concession)).map((finding) => {
     const { id, fixed, at = "" } = finding;

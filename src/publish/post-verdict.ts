@@ -1,3 +1,4 @@
+import { fileUrl } from "../common/file-url.ts";
 import { getOrCreate } from "../common/get-or-create.ts";
 import type { Finding, Severity } from "../findings/finding.ts";
 import { threadId } from "../findings/id.ts";
@@ -33,7 +34,7 @@ const linkToCode =
   ({ path, anchor }) => {
     if (!anchor) return { code: path };
     const text = `${path}:${anchor.from}`;
-    const file = `${repositoryUrl}/blob/${commit}/${path.split("/").map(encodeURIComponent).join("/")}`;
+    const file = fileUrl(repositoryUrl, commit, path);
     return anchor.side === "RIGHT"
       ? { text, url: `${file}#L${anchor.from}-L${anchor.to}` }
       : md`${{ code: text }} (removed)`;

@@ -45,10 +45,11 @@ function toJob(
   if (configMistake) throw configMistake;
   const { number, pull } = conversation;
   const command = selectMode(findConfigured(text) as Typed, config, pull ? "pull request" : "issue");
+  const runName = (tries: number): string => digest(number, text, occasion, tries);
   let tries = 0;
-  while (isSpent(digest(number, text, occasion, tries), history, pull !== undefined)) tries++;
+  while (isSpent(runName(tries), history, pull !== undefined)) tries++;
   return {
-    run: digest(number, text, occasion, tries),
+    run: runName(tries),
     command,
     by,
     at: new Date().toISOString(),
