@@ -32,7 +32,7 @@ export function ground(meeting: Meeting, source: Source, answers: Reported[]): P
   return placeClaims(meeting, source, raised);
 }
 
-function placeOf({ path, line, anchor }: Claim): string {
+function whereRaised({ path, line, anchor }: Claim): string {
   if (!anchor) return `${path}:${line} (its quote was not found)`;
   return `${path}:${anchor.from}-${anchor.to}${anchor.side === "LEFT" ? " (removed)" : ""}`;
 }
@@ -49,7 +49,7 @@ export function claimText(claim: Claim, evidence: string[] = []): string {
     ...replies.map((reply) => `Another voice replies: ${reply.text}`),
   ];
   const words = withoutSeal(lines.filter(Boolean).join("\n"));
-  return grouped("finding", [words, ...evidence], { id: label, severity, at: placeOf(claim) });
+  return grouped("finding", [words, ...evidence], { id: label, severity, at: whereRaised(claim) });
 }
 
 /** Claims for the chair, each with its suggestion. Code that several of them share is shown once. */

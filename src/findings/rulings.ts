@@ -38,7 +38,7 @@ export type Ruled = {
 const asDissent = ({ claims }: Duplicates, fate: string, why: string): Dissent[] =>
   claims.map(({ seat, title, path, line }) => ({ seat, words: `${title} (\`${path}:${line}\`).`, fate, why }));
 
-const seatsIn = (groups: Duplicates[]): string[] =>
+const seatsBehind = (groups: Duplicates[]): string[] =>
   unique(groups.flatMap(({ claims }) => claims.map(({ seat }) => seat)));
 
 const byRank = (a: Finding, b: Finding): number => worstFirst(a, b) || b.foundBy.length - a.foundBy.length;
@@ -58,14 +58,14 @@ export function applyRulings(claims: Claim[], rulings: Ruling[], context: Ruling
   const groups = groupDuplicates(claims, rulings).map((group) => keepingBlockers(group, earlier));
   const setAside = groups.filter(({ ruling }) => ruling?.ruling === "set aside");
   const upheld = groups.filter(({ ruling }) => ruling?.ruling !== "set aside");
-  const upheldSeats = seatsIn(upheld);
+  const upheldSeats = seatsBehind(upheld);
   const takenIds = [...context.takenIds];
   const ruled: Ruled = {
     findings: [],
     settled: [],
     repeated: [],
     dissent: setAside.flatMap((group) => asDissent(group, "set aside", group.ruling?.reason ?? "")),
-    refuted: seatsIn(setAside).filter((seat) => !upheldSeats.includes(seat)),
+    refuted: seatsBehind(setAside).filter((seat) => !upheldSeats.includes(seat)),
     relapsed: [],
   };
 

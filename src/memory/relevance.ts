@@ -38,7 +38,7 @@ function namesOf(paths: string[]): Set<string> {
   return new Set(names);
 }
 
-const pathsIn = (text: string): string[] => (text.match(PATH_LIKE) ?? []).map((word) => word.replace(/\.$/, ""));
+const pathsNamedIn = (text: string): string[] => (text.match(PATH_LIKE) ?? []).map((word) => word.replace(/\.$/, ""));
 
 /** How much each bears on the work. A shared word counts for less the more of them have it. */
 export function scoresOf(all: Remembered[], { paths, words }: Work): Map<Remembered, number> {
@@ -53,7 +53,7 @@ export function scoresOf(all: Remembered[], { paths, words }: Work): Map<Remembe
   return new Map(
     all.map((each, index) => {
       const byWords = sum((shared[index] ?? []).map(([term, weight]) => weight * rarity(term)));
-      const namesFile = pathsIn(each.text).some((name) => names.has(name));
+      const namesFile = pathsNamedIn(each.text).some((name) => names.has(name));
       return [each, byWords + (namesFile ? PATH_SCORE : 0)];
     }),
   );

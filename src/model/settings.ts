@@ -94,6 +94,8 @@ export function nameOf(id: string): string {
 
 const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
 
+const holdsLogin = ({ username, password }: URL): boolean => username !== "" || password !== "";
+
 /** Throws what is missing for these models. It reads only the variables, and asks no cloud for credentials. */
 export function requireSettings(env: Env, ids: string[]): void {
   for (const provider of ids.map((id) => providerOf(env, id))) {
@@ -103,7 +105,7 @@ export function requireSettings(env: Env, ids: string[]): void {
     if (url && !isWebAddress(url)) {
       throw new Failure(`\`${URL_VARIABLES[provider]}\` is not a URL`, "Start it with `https://` or `http://`.");
     }
-    if (url && new URL(url).password + new URL(url).username !== "")
+    if (url && holdsLogin(new URL(url)))
       throw new Failure(
         `\`${URL_VARIABLES[provider]}\` holds a user name or a password`,
         "Take it out, and give the key in its own variable.",

@@ -63,10 +63,9 @@ export async function exchange(
       paragraphs(...peersOf(name).map(({ seat, said }) => tagged("member", said, { name: seat.name })), terms.task),
     check: ({ messages }, { name }) => {
       if (messages.some(({ to }) => !peer(name, to))) return "a message was not addressed to one of the members shown";
-      return (
-        ((terms.atLeastOne && messages.length === 0) || messages.some(({ adds }) => BARE_APPROVAL.test(adds))) &&
-        "bare approval adds nothing"
-      );
+      const owesMessage = terms.atLeastOne === true && messages.length === 0;
+      const onlyApproves = messages.some(({ adds }) => BARE_APPROVAL.test(adds));
+      return owesMessage || onlyApproves ? "bare approval adds nothing" : undefined;
     },
   });
   return {

@@ -12,7 +12,7 @@ export type History = {
   reviews: (Review & { kind: string; at: string })[];
   /** There were reviews, but records of findings may have been lost since. */
   lostReviews: boolean;
-  /** As last recorded. `currentFindings` brings them up to date. */
+  /** As last recorded. `readCurrent` brings them up to date. */
   findings: Finding[];
   acceptances: Acceptance[];
   /** The id of everything that we have posted. */

@@ -29,7 +29,7 @@ function blockOf(block: Text | ToolResult): Anthropic.ContentBlockParam {
   return { type: "tool_result", tool_use_id: block.id, content: block.text, is_error: block.failed, ...breakpoint };
 }
 
-function messageOf(message: Message): Anthropic.MessageParam {
+function messageParamOf(message: Message): Anthropic.MessageParam {
   if (message.role === "user") return { role: "user", content: message.content.map(blockOf) };
   return { role: "assistant", content: message.native as Anthropic.ContentBlockParam[] };
 }
@@ -38,7 +38,7 @@ const bodyOf = ({ model, system, tools, strict, messages, maxTokens }: ProviderR
   model,
   system,
   tools: tools.map(({ schema, ...tool }) => ({ ...tool, input_schema: schema, ...(strict && { strict }) })),
-  messages: messages.map(messageOf),
+  messages: messages.map(messageParamOf),
   max_tokens: maxTokens,
 });
 
